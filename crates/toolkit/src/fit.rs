@@ -1,0 +1,174 @@
+//! Fits a result to the size budget. Whatever is left out is stored or stated.
+
+use serde_json::Value;
+
+use crate::hooks::{self, List, origin_of};
+use crate::{Object, Session, ToolError};
+
+/// What a [`crate::Keep`] field takes once it is a URI.
+const URI_CHARS: usize = 36;
+/// Room for the warnings that fitting itself adds.
+const NOTICE_CHARS: usize = 300;
+const SHORTEST_CUT: usize = 120;
+
+pub(crate) fn json_width(c: char) -> usize {
+    match c {
+        '"' | '\\' | '\n' | '\r' | '\t' => 2,
+        '\0'..' ' => 6,
+        _ => 1,
+    }
+}
+
+/// The length of a value as compact JSON, in characters.
+pub(crate) fn size(value: &Value) -> usize {
+    match value {
+        Value::String(text) => {
+            2 + text.bytes().filter(|byte| byte & 0xC0 != 0x80).map(|byte| json_width(byte.into())).sum::<usize>()
+        }
+        Value::Array(items) => 2 + items.iter().map(|item| size(item) + 1).sum::<usize>(),
+        Value::Object(_) if origin_of(value).is_some() => URI_CHARS,
+        Value::Object(object) => object_size(object),
+        scalar => scalar.to_string().len(),
+    }
+}
+
+pub(crate) fn object_size(object: &Object) -> usize {
+    2 + object.iter().map(|(name, value)| name.len() + 4 + size(value)).sum::<usize>()
+}
+
+/// Removes null fields at every depth: absent is the one way to say "not known".
+pub(crate) fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(object) => {
+            if object.values().any(Value::is_null) {
+                object.retain(|_, field| !field.is_null());
+            }
+            object.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}
+
+/// Keeps what will be shown of `data`, and brings it within `room` characters.
+pub(crate) async fn keep_and_fit(session: &Session, data: &mut Object, room: Option<usize>) {
+    let Some(room) = room.filter(|room| object_size(data) > *room) else {
+        return hooks::keep_shown(session, data).await;
+    };
+    let room = room.saturating_sub(NOTICE_CHARS);
+    // A document that is kept as one is kept whole, so that its resource holds what the answer leaves out.
+    if data.values().any(|field| origin_of(field).is_some()) {
+        hooks::keep_shown(session, data).await;
+    }
+    let dataset = shorten_lists(session, data, room).await;
+    hooks::keep_shown(session, data).await;
+    trim(session, data, room.saturating_sub(dataset.as_ref().map_or(0, size)));
+    if let Some(dataset) = dataset {
+        data.insert(if data.contains_key("dataset") { "overflow" } else { "dataset" }.into(), dataset);
+    }
+}
+
+/// Hands the longest lists to the overflow hook and leaves their first rows. Gives the hook's description.
+async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Option<Value> {
+    let mut rest = object_size(data);
+    let mut found = Vec::new();
+    find_lists(data, "", &mut found);
+    let mut sized: Vec<_> = found.into_iter().map(|(name, rows)| (rows.iter().map(size).sum(), name, rows)).collect();
+    sized.sort_by_key(|(size, ..): &(usize, _, _)| std::cmp::Reverse(*size));
+
+    let mut whole = Vec::new();
+    let mut shown = Vec::new();
+    for (list_size, name, rows) in sized {
+        if rest <= room / 2 || list_size < room / 16 {
+            break;
+        }
+        rest = rest.saturating_sub(list_size + rows.len());
+        let first_rows = rows[..rows_within(rows, room)].to_vec();
+        whole.push(List { name: name.clone(), rows: std::mem::replace(rows, first_rows) });
+        shown.push((name, whole.last().map_or(0, |list| list.rows.len()), rows));
+    }
+    if whole.is_empty() {
+        return None;
+    }
+    let dataset = session.registry().hooks().overflow(session, whole).await.unwrap_or_else(|error| {
+        session.warn(error);
+        None
+    });
+
+    let mut left = room.saturating_sub(rest + dataset.as_ref().map_or(0, size));
+    // Smallest first, so that what one does not use goes to the next.
+    for (others, (name, total, rows)) in shown.into_iter().enumerate().rev() {
+        rows.truncate(rows_within(rows, left / (others + 1)));
+        left = left.saturating_sub(rows.iter().map(|row| size(row) + 1).sum());
+        if rows.len() < total {
+            let (code, advice) = match dataset {
+                Some(_) => ("FIRST_ROWS_ONLY", "The dataset holds them all"),
+                None => ("RESULT_CUT", "Ask for less at a time to see the rest"),
+            };
+            session.warn(ToolError::new(code, advice).context(format!("{name} shows {} of {total}", rows.len())));
+        }
+    }
+    dataset
+}
+
+fn find_lists<'a>(object: &'a mut Object, prefix: &str, found: &mut Vec<(String, &'a mut Vec<Value>)>) {
+    for (name, value) in object.iter_mut().filter(|(name, value)| *name != "dataset" && origin_of(value).is_none()) {
+        match value {
+            Value::Array(rows) => found.push((format!("{prefix}{name}"), rows)),
+            Value::Object(inner) => find_lists(inner, &format!("{prefix}{name}_"), found),
+            _ => {}
+        }
+    }
+}
+
+/// How many leading rows fit. At least one, so that the caller sees their form.
+fn rows_within(rows: &[Value], room: usize) -> usize {
+    let mut used = 0;
+    let fitting = rows.iter().take_while(|row| {
+        used += size(row) + 1;
+        used <= room
+    });
+    fitting.count().max(1).min(rows.len())
+}
+
+/// The last resort, for one row or one string that is too long alone: caps every inner list and string alike.
+fn trim(session: &Session, data: &mut Object, room: usize) {
+    let mut cap = room;
+    let mut cuts = indexmap::IndexMap::new();
+    while object_size(data) > room && cap >= SHORTEST_CUT {
+        cap = cap * 3 / 4;
+        data.iter_mut().for_each(|(name, value)| cap_value(name, value, cap, true, &mut cuts));
+    }
+    for (name, (shown, total, unit)) in cuts {
+        let cut = ToolError::new("RESULT_CUT", "Too long to show whole; a resource or dataset, if given, has the rest");
+        session.warn(cut.context(format!("{name} shows {shown} of {total} {unit}")));
+    }
+}
+
+type Cuts = indexmap::IndexMap<String, (usize, usize, &'static str)>;
+
+fn cap_value(path: &str, value: &mut Value, cap: usize, outer: bool, cuts: &mut Cuts) {
+    let mut note = |shown, total, unit| cuts.entry(path.to_owned()).or_insert((shown, total, unit)).0 = shown;
+    match value {
+        Value::String(text) => {
+            if let Some((end, _)) = text.char_indices().nth(cap) {
+                note(cap, text.chars().count(), "characters");
+                text.replace_range(end.., "…");
+            }
+        }
+        Value::Array(items) => {
+            let fitting = rows_within(items, cap);
+            if !outer && fitting < items.len() {
+                note(fitting, items.len(), "items");
+                items.truncate(fitting);
+            }
+            for (index, item) in items.iter_mut().enumerate() {
+                cap_value(&format!("{path}[{index}]"), item, cap, false, cuts);
+            }
+        }
+        Value::Object(object) => {
+            object.iter_mut().for_each(|(name, field)| cap_value(&format!("{path}.{name}"), field, cap, outer, cuts));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,243 @@
+//! One tool: its name, types, annotations and function. Every interface is made from this definition.
+
+use std::marker::PhantomData;
+use std::sync::{Arc, OnceLock};
+
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::arguments::Spellings;
+use crate::handler::Bound;
+use crate::{Handler, Object, Session, ToolError, schema};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ProjectArgument {
+    None,
+    Optional,
+    Required,
+}
+
+/// A tool. Its description is the doc comment of its input type.
+pub struct Tool {
+    name: String,
+    toolset: &'static str,
+    pub(crate) scopes: Vec<String>,
+    read_only: bool,
+    destructive: bool,
+    open_world: bool,
+    refreshable: bool,
+    publishes_output: bool,
+    pub(crate) gives_image: bool,
+    pub(crate) project: ProjectArgument,
+    pub(crate) spellings: Spellings,
+    pub(crate) run: Box<dyn Bound<Object, Value>>,
+    derive_input: fn() -> Object,
+    derive_output: fn() -> Object,
+    // Derived on first use, so that a command line pays only for the tool that it runs.
+    input: OnceLock<(String, Arc<Object>)>,
+    output: OnceLock<Arc<Object>>,
+}
+
+struct Typed<B, I, O>(B, PhantomData<fn(I) -> O>);
+
+impl<B: Bound<I, O>, I: DeserializeOwned + Send, O: Serialize> Bound<Object, Value> for Typed<B, I, O> {
+    fn run<'a>(&'a self, session: &'a Session, arguments: Object) -> BoxFuture<'a, Result<Value, ToolError>> {
+        Box::pin(async move {
+            let input = serde_json::from_value(arguments.into()).map_err(|e| ToolError::invalid(e.to_string()))?;
+            serde_json::to_value(self.0.run(session, input).await?).map_err(ToolError::internal)
+        })
+    }
+}
+
+impl Tool {
+    /// A tool that calls `run` with `state`, the call's session and the checked input.
+    pub fn new<S, I, O>(name: impl Into<String>, state: S, run: impl for<'a> Handler<'a, S, I, O>) -> Self
+    where
+        S: Send + Sync + 'static,
+        I: DeserializeOwned + JsonSchema + Send + 'static,
+        O: Serialize + JsonSchema + 'static,
+    {
+        Self {
+            name: name.into(),
+            toolset: "",
+            scopes: Vec::new(),
+            read_only: false,
+            destructive: false,
+            open_world: false,
+            refreshable: false,
+            publishes_output: true,
+            gives_image: false,
+            project: ProjectArgument::None,
+            spellings: Spellings::default(),
+            run: Box::new(Typed((state, run), PhantomData)),
+            derive_input: schema::input::<I>,
+            derive_output: schema::output::<O>,
+            input: OnceLock::new(),
+            output: OnceLock::new(),
+        }
+    }
+
+    /// Puts the tool in a toolset. Unless it names scopes, it then needs `{toolset}:read` or `{toolset}:write`.
+    #[must_use]
+    pub fn in_toolset(mut self, toolset: &'static str) -> Self {
+        self.toolset = toolset;
+        self
+    }
+
+    /// Adds a scope that callers must hold.
+    #[must_use]
+    pub fn scope(mut self, scope: &str) -> Self {
+        self.scopes.push(scope.to_owned());
+        self
+    }
+
+    /// Marks the tool as changing nothing that the user owns.
+    #[must_use]
+    pub fn read_only(mut self) -> Self {
+        self.read_only = true;
+        self
+    }
+
+    /// Marks the tool as able to overwrite or remove what the user owns.
+    #[must_use]
+    pub fn destructive(mut self) -> Self {
+        self.destructive = true;
+        self
+    }
+
+    /// Marks the tool as reaching outside services.
+    #[must_use]
+    pub fn open_world(mut self) -> Self {
+        self.open_world = true;
+        self
+    }
+
+    /// Adds a `refresh` argument, which [`Session::refresh`] reports.
+    #[must_use]
+    pub fn refreshable(mut self) -> Self {
+        self.refreshable = true;
+        self
+    }
+
+    /// Marks the tool as one that may [`Session::attach`] an image, which gives its subcommand `--image-file`.
+    #[must_use]
+    pub fn gives_image(mut self) -> Self {
+        self.gives_image = true;
+        self
+    }
+
+    /// Adds a required `project` argument: see [`Session::project`].
+    #[must_use]
+    pub fn in_project(mut self) -> Self {
+        self.project = ProjectArgument::Required;
+        self
+    }
+
+    /// Adds an optional `project` argument.
+    #[must_use]
+    pub fn optionally_in_project(mut self) -> Self {
+        self.project = ProjectArgument::Optional;
+        self
+    }
+
+    /// Accepts `alias` for the argument `name`, without publishing it.
+    #[must_use]
+    pub fn alias(mut self, alias: &'static str, name: &'static str) -> Self {
+        self.spellings.aliases.push((alias, name));
+        self
+    }
+
+    /// Accepts `a,b` for the list of strings `name`. Lists of numbers and of fixed words always do.
+    #[must_use]
+    pub fn comma_list(mut self, name: &'static str) -> Self {
+        self.spellings.comma_lists.push(name);
+        self
+    }
+
+    /// Publishes no output schema, which a tool that may call [`Session::text_only`] must not.
+    #[must_use]
+    pub fn without_output_schema(mut self) -> Self {
+        self.publishes_output = false;
+        self
+    }
+
+    /// The tool's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The tool's toolset, or an empty string.
+    pub fn toolset(&self) -> &'static str {
+        self.toolset
+    }
+
+    /// The scopes that a caller must hold.
+    pub fn scopes(&self) -> &[String] {
+        &self.scopes
+    }
+
+    /// Whether the tool changes nothing that the user owns.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    /// Whether the tool can overwrite or remove what the user owns.
+    pub fn is_destructive(&self) -> bool {
+        self.destructive
+    }
+
+    /// Whether the tool reaches outside services.
+    pub fn is_open_world(&self) -> bool {
+        self.open_world
+    }
+
+    pub(crate) fn is_refreshable(&self) -> bool {
+        self.refreshable
+    }
+
+    pub(crate) fn publishes_output(&self) -> bool {
+        self.publishes_output
+    }
+
+    /// What the model reads about the tool.
+    pub fn description(&self) -> &str {
+        &self.input().0
+    }
+
+    /// The schema of the arguments.
+    pub fn input_schema(&self) -> &Arc<Object> {
+        &self.input().1
+    }
+
+    /// The schema of the tool's own result fields. The registry may add `warnings`, `suggestions`, `errors`,
+    /// `complete` and `dataset` to any result.
+    pub fn output_schema(&self) -> &Arc<Object> {
+        self.output.get_or_init(|| Arc::new((self.derive_output)()))
+    }
+
+    fn input(&self) -> &(String, Arc<Object>) {
+        self.input.get_or_init(|| {
+            let mut input = (self.derive_input)();
+            let description = schema::text(&input, "description").to_owned();
+            input.shift_remove("description");
+            if let Some(properties) = schema::properties_mut(&mut input) {
+                if self.project != ProjectArgument::None {
+                    let project = json!({"type": "string", "description": "Absolute path of the folder"});
+                    properties.shift_insert(0, "project".into(), project);
+                }
+                if self.refreshable {
+                    properties.insert("refresh".into(), json!({"type": "boolean", "description": "Skip the cache"}));
+                }
+            }
+            if self.project == ProjectArgument::Required
+                && let Some(required) = input.entry("required").or_insert_with(|| json!([])).as_array_mut()
+            {
+                required.insert(0, "project".into());
+            }
+            (description, Arc::new(input))
+        })
+    }
+}
