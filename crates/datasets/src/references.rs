@@ -1,0 +1,71 @@
+//! References into a dataset: a column that feeds a list argument, and a row that is cited.
+
+use model::{Flag, Origin, Source};
+use serde_json::Value;
+use toolkit::{Object, Session, ToolError, names, render};
+
+use crate::{About, Datasets, Table, quoted};
+
+/// More than any tool takes, so that each tool's own limit is the one reported.
+const LONGEST_COLUMN: usize = 1_000_001;
+
+impl Datasets {
+    /// Reads `dataset.table.rest`, or `dataset.rest` if the dataset has one table.
+    async fn locate<'a>(&self, session: &Session, reference: &'a str) -> Result<(About, Table, &'a str), ToolError> {
+        let (dataset, rest) = reference.split_once('.').unwrap_or((reference, ""));
+        let about = self.about(session, dataset).await?;
+        let named = rest.split_once('.').and_then(|(table, rest)| {
+            Some((about.tables.iter().find(|known| known.name.eq_ignore_ascii_case(table))?, rest))
+        });
+        let only = about.tables.first().filter(|_| about.tables.len() == 1).map(|table| (table, rest));
+        let (table, rest) = named.or(only).ok_or_else(|| {
+            ToolError::invalid(format!("{reference} names no table"))
+                .context(crate::describe::table_names(std::slice::from_ref(&about)))
+        })?;
+        let table = table.clone();
+        Ok((about, table, rest))
+    }
+
+    /// The cells of `dataset.table.column` in row order, empty ones included.
+    pub async fn column(&self, session: &Session, reference: &str) -> Result<Vec<Value>, ToolError> {
+        let (about, table, name) = self.locate(session, reference).await?;
+        let name = name.trim_matches('"');
+        let exact = table.columns.iter().find(|column| column.name == name);
+        let column = exact.or_else(|| table.columns.iter().find(|column| names::same(&column.name, name)));
+        let column = column.ok_or_else(|| {
+            ToolError::invalid(format!("{reference} names no column")).context(format!(
+                "{}.{} has {}",
+                about.name,
+                table.name,
+                table.column_list()
+            ))
+        })?;
+        let from = format!("{}.{}", quoted(&about.name), quoted(&table.name));
+        let query = format!("SELECT {} FROM {from} ORDER BY _rowid_ LIMIT {LONGEST_COLUMN}", quoted(&column.name));
+        Ok(self.select(session, &query, |_, rows| rows.map(|row| Ok(row?.swap_remove(0))).collect()).await?.value)
+    }
+
+    /// The origin and text of the row `dataset.table.rowid`, for keeping it as a source. A row that has no origin of
+    /// its own is derived from the call that made the dataset.
+    pub async fn row(&self, session: &Session, reference: &str) -> Result<(Origin, String), ToolError> {
+        let (about, table, rowid) = self.locate(session, reference).await?;
+        let rowid = rowid.parse::<u64>().ok().filter(|rowid| (1..=table.rows).contains(rowid)).ok_or_else(|| {
+            ToolError::invalid(format!("{reference} names no row"))
+                .context(format!("rowid runs from 1 to {}", table.rows))
+        })?;
+        let (dataset, table_text) = (quoted(&about.name), table.name.replace('\'', "''"));
+        let origin =
+            format!("SELECT origin FROM {dataset}._origins WHERE table_name = '{table_text}' AND row = {rowid}");
+        let query = format!("SELECT *, ({origin}) FROM {dataset}.{} WHERE _rowid_ = {rowid}", quoted(&table.name));
+        let first = |columns, rows: crate::Rows| Ok((columns, rows.next().transpose()?.unwrap_or_default()));
+        let (columns, mut cells) = self.select(session, &query, first).await?.value;
+        let own = cells.pop().and_then(|origin| serde_json::from_str(origin.as_str()?).ok());
+        let origin = own.unwrap_or_else(|| {
+            let source =
+                Source::new("Sourcebook", format!("dataset:{}.{}.{rowid}", about.name, table.name), about.created_at);
+            let title = format!("Row {rowid} of {}.{}, made by {}", about.name, table.name, about.tool);
+            Origin { flags: vec![Flag::Derived], ..Origin::new(source, title) }
+        });
+        Ok((origin, render::markdown(&columns.into_iter().zip(cells).collect::<Object>())))
+    }
+}

@@ -1,0 +1,115 @@
+//! The small interface between the store's logic and a database engine.
+//!
+//! Logic is a plain function that gets a [`Tx`] and runs on a blocking thread. Its SQL numbers parameters as `?1`,
+//! uses the column types `BIGINT`, `TEXT` and `BYTEA`, and keeps to what SQLite and PostgreSQL share.
+
+mod sqlite;
+mod value;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use value::{Column, Param, Row, Value};
+
+use crate::{Error, Result};
+
+/// The parameters of a statement.
+#[macro_export]
+macro_rules! params {
+    ($($value:expr),* $(,)?) => { &[$($crate::db::Param::from($value)),*] };
+}
+
+/// One transaction.
+pub trait Tx {
+    /// Runs a statement and gives the number of rows that it changed.
+    fn execute(&mut self, sql: &str, params: &[Param]) -> Result<u64>;
+
+    fn query(&mut self, sql: &str, params: &[Param]) -> Result<Vec<Row>>;
+
+    /// Holds back every other writer that locks `name` until this transaction ends. Call it before reading what
+    /// you will then change.
+    fn lock(&mut self, name: &str) -> Result<()>;
+
+    /// Unix time in milliseconds, by the clock that all users of the store share.
+    fn now(&mut self) -> Result<i64>;
+
+    /// Milliseconds on a shared clock that setting the time does not move, where there is one. It may restart.
+    fn steady_now(&mut self) -> Result<i64>;
+
+    /// The first row, if there is one.
+    fn first(&mut self, sql: &str, params: &[Param]) -> Result<Option<Row>> {
+        Ok(self.query(sql, params)?.into_iter().next())
+    }
+}
+
+/// Whether a power cut may undo the last writes. A killed process never does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Durability {
+    Kept,
+    Disposable,
+}
+
+/// A database's tables. Its format version is the number of migrations applied.
+pub(crate) struct Schema {
+    pub name: &'static str,
+    pub durability: Durability,
+    pub migrations: &'static [&'static [&'static str]],
+}
+
+impl Schema {
+    /// The scripts that bring a database of format `found` up to date.
+    fn pending(&self, place: &str, found: usize) -> Result<Vec<&'static str>> {
+        let too_new = || Error::TooNew { place: place.to_owned(), found, known: self.migrations.len() };
+        Ok(self.migrations.get(found..).ok_or_else(too_new)?.concat())
+    }
+}
+
+type Work<'a> = &'a mut dyn FnMut(&mut dyn Tx) -> Result<()>;
+
+trait Engine: Send + Sync {
+    /// Runs `work` in a transaction, and commits if it succeeds. Blocks.
+    fn transact(&self, writes: bool, work: Work) -> Result<()>;
+}
+
+/// One database.
+#[derive(Clone)]
+pub struct Db(Arc<dyn Engine>);
+
+impl Db {
+    pub(crate) fn sqlite(path: PathBuf, schema: &'static Schema) -> Self {
+        Self(Arc::new(sqlite::Sqlite::new(path, schema)))
+    }
+
+    /// Runs `work` on one consistent view of the data.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run(false, work).await
+    }
+
+    /// Runs `work` so that all of its changes are made, or none.
+    pub async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run(true, work).await
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        writes: bool,
+        work: impl FnOnce(&mut dyn Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let engine = self.0.clone();
+        let job = move || {
+            let (mut work, mut answer) = (Some(work), None);
+            engine.transact(writes, &mut |tx| {
+                answer = work.take().map(|work| work(tx)).transpose()?;
+                Ok(())
+            })?;
+            answer.ok_or_else(|| Error::damaged("a transaction did not run"))
+        };
+        tokio::task::spawn_blocking(job).await.map_err(Error::damaged)?
+    }
+}

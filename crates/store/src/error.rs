@@ -1,0 +1,46 @@
+//! Why the store could not do something.
+
+use std::io;
+use std::path::Path;
+
+use toolkit::ToolError;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Cannot use {place}: {cause}")]
+    Unavailable { place: String, cause: String },
+    #[error("There is no room left for {place}")]
+    Full { place: String },
+    #[error("{place} has format {found}, and this version of Sourcebook knows formats up to {known}")]
+    TooNew { place: String, found: usize, known: usize },
+    #[error("The store holds something unexpected: {0}")]
+    Damaged(String),
+}
+
+impl Error {
+    pub fn io(path: &Path, error: &io::Error) -> Self {
+        let place = path.display().to_string();
+        match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full { place },
+            _ => Self::Unavailable { place, cause: error.to_string() },
+        }
+    }
+
+    pub fn damaged(cause: impl std::fmt::Display) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+impl From<Error> for ToolError {
+    fn from(error: Error) -> Self {
+        let (code, advice) = match error {
+            Error::Unavailable { .. } => ("STORE_UNAVAILABLE", "SOURCEBOOK_HOME must be a folder that can be written"),
+            Error::Full { .. } => ("STORE_FULL", "Free some disk space; what was saved before is intact"),
+            Error::TooNew { .. } => ("STORE_TOO_NEW", "Upgrade Sourcebook, or set SOURCEBOOK_HOME to another folder"),
+            Error::Damaged(_) => ("STORE_DAMAGED", ""),
+        };
+        Self::new(code, error.to_string()).context(advice)
+    }
+}

@@ -1,0 +1,122 @@
+//! What Sourcebook keeps: the HTTP [`Cache`], the rate slots that all processes share ([`Slots`]), [`Sources`], and the
+//! [`Catalogue`] of datasets.
+//!
+//! Each is written once, in portable SQL, over the small interface in [`db`]. Nothing is opened until it is used.
+//!
+//! ```
+//! use std::time::Duration;
+//! use sourcebook_store::{Claim, Pace, Store};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let folder = tempfile::tempdir()?;
+//! let store = Store::in_folder(folder.path());
+//! let pace = [Pace::new("example", 1, Duration::from_secs(60))];
+//! assert!(matches!(store.slots().claim(&pace, 1).await?, Claim::Granted(_)));
+//! assert!(matches!(store.slots().claim(&pace, 2).await?, Claim::Wait(_)));
+//! # Ok(())
+//! # }
+//! ```
+
+mod body;
+mod cache;
+mod catalogue;
+pub mod db;
+mod error;
+mod slots;
+mod sources;
+
+use std::path::{Path, PathBuf};
+
+pub use body::{Body, Spool};
+pub use cache::{Cache, Entry, Hit, Pin};
+pub use catalogue::{Catalogue, Listing};
+use db::{Db, Durability, Schema};
+pub use error::{Error, Result};
+pub use slots::{Claim, Pace, Pause, Slot, Slots};
+pub use sources::{KeptSource, NewSource, Sources};
+
+// Three databases, so that deleting the cache is always safe and a large write to it never delays a rate slot.
+// To change a released schema, add a migration; never edit one.
+const CACHE: Schema = Schema { name: "cache", durability: Durability::Disposable, migrations: &[&[cache::SCHEMA]] };
+const SLOTS: Schema = Schema { name: "slots", durability: Durability::Disposable, migrations: &[&[slots::SCHEMA]] };
+const LIBRARY: Schema = Schema {
+    name: "library",
+    durability: Durability::Kept,
+    migrations: &[&[
+        // Version 1
+        sources::SCHEMA,
+        catalogue::SCHEMA,
+    ]],
+};
+
+/// A handle on the store. Clones share its connections.
+#[derive(Clone)]
+pub struct Store {
+    folder: PathBuf,
+    cache: Db,
+    slots: Db,
+    library: Db,
+    cache_limit: u64,
+}
+
+impl Store {
+    /// The default size cap of the HTTP cache.
+    pub const CACHE_LIMIT: u64 = 1 << 30;
+
+    /// A store of SQLite files in `folder`, which is made when first needed.
+    pub fn in_folder(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            cache: Db::sqlite(folder.join("cache").join("http.db"), &CACHE),
+            slots: Db::sqlite(folder.join("slots.db"), &SLOTS),
+            library: Db::sqlite(folder.join("library.db"), &LIBRARY),
+            cache_limit: Self::CACHE_LIMIT,
+        }
+    }
+
+    #[must_use]
+    pub fn with_cache_limit(mut self, bytes: u64) -> Self {
+        self.cache_limit = bytes;
+        self
+    }
+
+    /// The data folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn cache(&self) -> Cache<'_> {
+        Cache { store: self }
+    }
+
+    pub fn slots(&self) -> Slots<'_> {
+        Slots { db: &self.slots }
+    }
+
+    pub fn sources(&self) -> Sources<'_> {
+        Sources { db: &self.library }
+    }
+
+    pub fn catalogue(&self, subject: &str) -> Catalogue<'_> {
+        Catalogue { store: self, subject: subject.to_owned() }
+    }
+
+    /// The database of everything that the user keeps.
+    pub fn library(&self) -> &Db {
+        &self.library
+    }
+
+    /// Collects a body of any size in bounded memory.
+    pub fn spool(&self) -> Spool {
+        Spool::new(self.folder.join("cache"))
+    }
+}
+
+/// Makes a folder, and any above it, that only the user can read.
+pub fn create_private_folder(folder: &Path) -> Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(|error| Error::io(folder, &error))
+}
