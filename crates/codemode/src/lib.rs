@@ -1,0 +1,1 @@
+//! Runs JavaScript over a tool registry.

@@ -1,0 +1,1 @@
+//! CoinGecko and DeFiLlama tools for Sourcebook.

@@ -1,0 +1,1 @@
+//! PubMed and NCBI tools for Sourcebook.

@@ -1,0 +1,1 @@
+//! Sourcebook's research workspace: plans, findings, reports, import and export.

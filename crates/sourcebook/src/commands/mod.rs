@@ -1,0 +1,70 @@
+//! The command line: the server, the housekeeping commands, and one subcommand for each tool.
+
+mod serve;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use toolkit::{Interface, ToolError};
+use tracing::level_filters::LevelFilter;
+
+use crate::app::App;
+use crate::settings::{self, Settings};
+
+/// Primary sources for AI clients and people: PubChem, PubMed and NCBI, the web, and crypto markets.
+///
+/// With no command it is an MCP server on standard input and output. Every tool is also a command:
+/// `sourcebook tools` lists them, and `sourcebook TOOL --help` explains one.
+#[derive(Parser)]
+#[command(name = "sourcebook", version, after_help = "Every tool is also a command: see `sourcebook tools`.")]
+struct Line {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the MCP server (the default)
+    Serve,
+    /// List the tools
+    Tools,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    #[command(external_subcommand)]
+    Tool(Vec<String>),
+}
+
+fn parser() -> clap::Command {
+    Line::command().mut_args(settings::tidy)
+}
+
+pub fn run() -> Result<ExitCode, ToolError> {
+    let Line { command, settings } =
+        Line::from_arg_matches(&parser().get_matches()).unwrap_or_else(|error| error.exit());
+    let command = command.unwrap_or(Command::Serve);
+    if let Command::Serve = command {
+        return serve::run(settings);
+    }
+    toolkit::logging::to_stderr(settings.log_level.unwrap_or(LevelFilter::OFF), false);
+    let app = App::new(settings, Interface::Cli)?;
+    block_on(async {
+        match command {
+            Command::Serve => Ok(ExitCode::SUCCESS),
+            Command::Tools => Ok(tools::list(&*app.registry()?)),
+            Command::Completions { shell } => Ok(tools::completions(parser(), &*app.registry()?, shell)),
+            Command::Tool(words) => Ok(toolkit::cli::run(&app.registry()?, &words[0], &words[1..]).await),
+        }
+    })
+}
+
+/// One thread is enough for one client, starts fastest and idles smallest. Heavy work goes to blocking threads.
+fn block_on(work: impl Future<Output = Result<ExitCode, ToolError>>) -> Result<ExitCode, ToolError> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(ToolError::internal)?;
+    let outcome = runtime.block_on(work);
+    // A pending read of standard input would otherwise hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,47 @@
+//! Sourcebook's steps in every call: what is shown becomes a source, and what does not fit becomes a dataset.
+
+use datasets::Datasets;
+use serde_json::Value;
+use store::{NewSource, Sources};
+use toolkit::{Failure, Hooks, List, Record, Session, Success, ToolError, async_trait};
+use upstream::Upstream;
+
+use crate::app::App;
+
+pub struct Keeper {
+    upstream: Upstream,
+    datasets: Datasets,
+}
+
+impl Keeper {
+    pub fn new(app: &App) -> Self {
+        Self { upstream: app.upstream.clone(), datasets: app.datasets.clone() }
+    }
+}
+
+#[async_trait]
+impl Hooks for Keeper {
+    async fn keep(&self, session: &Session, records: Vec<Record>) -> Result<Vec<String>, ToolError> {
+        let base = self.upstream.config().base.as_ref().map(|base| base.origin().ascii_serialization());
+        let source = |Record { origin, text }| {
+            let origin = serde_json::from_value(origin).map_err(ToolError::internal)?;
+            Ok(NewSource { origin, upstream_base: base.clone(), text })
+        };
+        let sources = records.into_iter().map(source).collect::<Result<_, ToolError>>()?;
+        let ids = self.upstream.store().sources().keep(&session.caller().subject, sources).await?;
+        Ok(ids.iter().map(|id| Sources::uri(id)).collect())
+    }
+
+    async fn overflow(&self, session: &Session, lists: Vec<List>) -> Result<Option<Value>, ToolError> {
+        let dataset = self.datasets.save_lists(session, lists).await?;
+        serde_json::to_value(dataset).map(Some).map_err(ToolError::internal)
+    }
+
+    async fn column(&self, session: &Session, reference: &str) -> Result<Option<Vec<Value>>, ToolError> {
+        self.datasets.column(session, reference).await.map(Some)
+    }
+
+    async fn finished(&self, session: &Session, outcome: Result<&Success, &Failure>) {
+        self.upstream.call_ended(session, outcome).await;
+    }
+}

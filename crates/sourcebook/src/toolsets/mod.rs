@@ -1,0 +1,26 @@
+//! Hands each crate its settings and collects its tools, resources and prompts.
+
+mod code;
+mod crypto;
+mod entrez;
+mod research;
+mod web;
+
+use toolkit::{Registry, ToolError};
+
+use crate::app::App;
+
+pub fn register(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
+    let all = [
+        pubchem::tools(&app.upstream),
+        entrez::tools(app),
+        web::tools(app),
+        crypto::tools(app),
+        research::tools(app),
+        datasets::tools(&app.datasets),
+        code::tools(app),
+    ];
+    let mut offered = all.into_iter().flatten().filter(|tool| app.settings.offers(tool.toolset()));
+    offered.try_for_each(|tool| registry.add(tool))?;
+    research::add_resources_and_prompts(app, registry)
+}

@@ -1,0 +1,14 @@
+//! The built binary against the simulated upstreams, through MCP and the command line.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "tests fail by panicking")]
+
+mod codemode;
+mod crypto;
+mod entrez;
+mod pubchem;
+mod research;
+mod team;
+mod web;
+
+fn product() -> testbed::Product {
+    testbed::Product::new(env!("CARGO_BIN_EXE_sourcebook"))
+}

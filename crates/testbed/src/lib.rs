@@ -1,0 +1,26 @@
+//! What tests, the offline tour and the benchmark share. None of it is shipped.
+//!
+//! A [`Simulator`] is a real HTTP server on loopback that stands in for every upstream. A [`Product`] is the built
+//! binary pointed at one, and gives a [`Client`] over MCP or runs a subcommand. [`recorded`] reads real replies.
+//!
+//! ```
+//! use sourcebook_testbed::{Reply, Simulator};
+//!
+//! let simulator = Simulator::start();
+//! simulator.stub("example.org/hello", Reply::text("hi"));
+//! assert!(simulator.base().starts_with("http://127.0.0.1:"));
+//! assert!(simulator.requests().is_empty());
+//! ```
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "test support fails by panicking")]
+
+mod client;
+mod exchange;
+mod product;
+pub mod recorded;
+mod simulator;
+pub mod upstreams;
+
+pub use client::{Answer, Client};
+pub use exchange::{Reply, Request};
+pub use product::{Product, Run};
+pub use simulator::{Fault, Host, Simulator, peak_per_second};

@@ -1,0 +1,9 @@
+//! Simulated crypto hosts.
+
+use std::sync::Arc;
+
+use crate::Host;
+
+pub(super) fn hosts() -> Vec<Arc<dyn Host>> {
+    Vec::new()
+}

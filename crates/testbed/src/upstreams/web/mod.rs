@@ -1,0 +1,9 @@
+//! Simulated web hosts.
+
+use std::sync::Arc;
+
+use crate::Host;
+
+pub(super) fn hosts() -> Vec<Arc<dyn Host>> {
+    Vec::new()
+}
