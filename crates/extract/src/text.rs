@@ -1,0 +1,40 @@
+//! Text, Markdown and JSON, which pass through as they are.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::media::Media;
+use crate::{Document, Kind, Metadata, Notice, Unreadable};
+
+pub fn read(bytes: &[u8], media: Media) -> Result<Document, Unreadable> {
+    let (text, notice) = decode(bytes, media.encoding);
+    let content = without_controls(&text).into_owned();
+    if content.trim().is_empty() {
+        return Err(Unreadable::Empty(Box::default()));
+    }
+    let heading = content.trim_start().lines().next().and_then(|line| line.strip_prefix("# "));
+    let title = heading.filter(|_| media.kind == Kind::Markdown).and_then(one_line);
+    let metadata = Metadata { title, ..Metadata::default() };
+    Ok(Document { kind: media.kind, metadata, content, pages: None, notices: notice.into_iter().collect() })
+}
+
+pub fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<'a, str>, Option<Notice>) {
+    let (text, used, had_errors) = encoding.unwrap_or(UTF_8).decode(bytes);
+    (text, had_errors.then(|| Notice::Undecodable(used.name())))
+}
+
+/// Drops control characters, and ends every line with a line feed alone.
+pub fn without_controls(text: &str) -> Cow<'_, str> {
+    let unwanted = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+    if !text.contains(unwanted) {
+        return Cow::Borrowed(text);
+    }
+    text.replace("\r\n", "\n").replace(['\r', '\x0b', '\x0c'], "\n").replace(unwanted, "").into()
+}
+
+/// The words of `text` with one space between them, if it has any.
+pub fn one_line(text: &str) -> Option<String> {
+    let line = without_controls(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    (!line.is_empty()).then_some(line)
+}
