@@ -86,6 +86,9 @@ pub struct About {
     pub arguments: Object,
     pub created_at: Timestamp,
     pub complete: bool,
+    /// Whether its rows may be the caller's own invention, so that neither they nor a query of them can be cited.
+    #[serde(default)]
+    pub unsourced: bool,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
 }

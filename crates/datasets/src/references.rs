@@ -49,6 +49,10 @@ impl Datasets {
     /// its own is derived from the call that made the dataset.
     pub async fn row(&self, session: &Session, reference: &str) -> Result<(Origin, String), ToolError> {
         let (about, table, rowid) = self.locate(session, reference).await?;
+        if about.unsourced {
+            let message = format!("{} holds values that a script or a query made up, not ones read", about.name);
+            return Err(ToolError::new("NOT_A_SOURCE", message).context("Cite the resource that they came from"));
+        }
         let rowid = rowid.parse::<u64>().ok().filter(|rowid| (1..=table.rows).contains(rowid)).ok_or_else(|| {
             ToolError::invalid(format!("{reference} names no row"))
                 .context(format!("rowid runs from 1 to {}", table.rows))

@@ -50,6 +50,7 @@ impl Datasets {
             arguments: recorded_arguments(session),
             created_at: Timestamp::from_second(Timestamp::now().as_second()).map_err(ToolError::internal)?,
             complete: !(session.is_unfinished() || writer.is_partial || session.state::<PartialInput>().was_read()),
+            unsourced: session.is_unsourced(),
             warnings: session.problems(),
             tables: writer.tables(),
         };

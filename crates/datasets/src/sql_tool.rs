@@ -83,6 +83,10 @@ pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result
     let target = input.save_as.is_some().then(|| datasets.clone());
     let gather = move |columns, rows: Rows| gather(columns, rows, target.map(|it| it.writer()).transpose()?);
     let selection = datasets.select(session, &query, gather).await?;
+    // A query that names no dataset holds only what its author typed, which is no evidence.
+    if selection.datasets.is_empty() || selection.datasets.iter().any(|about| about.unsourced) {
+        session.unsourced();
+    }
     let Gathered { columns, shown, count, writer } = selection.value;
     let dataset = match writer {
         Some(writer) => Some(datasets.save(session, writer, input.save_as.as_deref()).await?),
@@ -157,7 +161,6 @@ async fn keep(session: &Session, query: &str, inputs: &[About], rows: &[Object],
         format!("{} ({}, {}{state})", about.name, about.tool, about.created_at)
     };
     let names: Vec<_> = inputs.iter().map(|about| about.name.as_str()).collect();
-    // A query that names no dataset holds only what its author typed, which is no evidence.
     let first = names.first()?;
     let source = Source::new("Sourcebook", format!("dataset:{first}"), Timestamp::now());
     let origin = Origin { flags: vec![Flag::Derived], ..Origin::new(source, format!("SQL over {}", names.join(", "))) };

@@ -104,6 +104,9 @@ pub(crate) async fn keep_shown(session: &Session, data: &mut Object) {
 
 /// An answer that could not be kept is still an answer, so a failure here is a warning.
 pub(crate) async fn keep(session: &Session, records: Vec<Record>) -> Vec<String> {
+    if session.is_unsourced() {
+        return Vec::new();
+    }
     session.registry().hooks().keep(session, records).await.unwrap_or_else(|error| {
         let message = format!("This answer was not saved and cannot be cited ({})", error.message);
         session.warn(ToolError { message, ..error });

@@ -69,6 +69,7 @@ pub(crate) struct Notes {
     pub suggestions: IndexSet<String>,
     pub attachments: Vec<Content>,
     pub text_only: bool,
+    pub unsourced: bool,
 }
 
 impl Session {
@@ -206,6 +207,16 @@ impl Session {
     /// Answers with the text alone. The tool must be [`crate::Tool::without_output_schema`].
     pub fn text_only(&self) {
         self.notes().text_only = true;
+    }
+
+    /// Marks the result as holding what the caller made up, which is no evidence: nothing of it is kept from now on.
+    pub fn unsourced(&self) {
+        self.notes().unsourced = true;
+    }
+
+    /// Whether this call was marked [`Self::unsourced`].
+    pub fn is_unsourced(&self) -> bool {
+        self.notes().unsourced
     }
 
     /// Marks the result `complete: false`, with the progress made and an estimate of the time still needed.
