@@ -24,6 +24,7 @@ pub(crate) enum ProjectArgument {
 pub struct Tool {
     name: String,
     toolset: &'static str,
+    note: String,
     pub(crate) scopes: Vec<String>,
     read_only: bool,
     destructive: bool,
@@ -63,6 +64,7 @@ impl Tool {
         Self {
             name: name.into(),
             toolset: "",
+            note: String::new(),
             scopes: Vec::new(),
             read_only: false,
             destructive: false,
@@ -84,6 +86,13 @@ impl Tool {
     #[must_use]
     pub fn in_toolset(mut self, toolset: &'static str) -> Self {
         self.toolset = toolset;
+        self
+    }
+
+    /// Adds to the description what only the running program knows.
+    #[must_use]
+    pub fn note(mut self, note: &str) -> Self {
+        self.note.extend([" ", note]);
         self
     }
 
@@ -221,7 +230,7 @@ impl Tool {
     fn input(&self) -> &(String, Arc<Object>) {
         self.input.get_or_init(|| {
             let mut input = (self.derive_input)();
-            let description = schema::text(&input, "description").to_owned();
+            let description = schema::text(&input, "description").to_owned() + &self.note;
             input.shift_remove("description");
             if let Some(properties) = schema::properties_mut(&mut input) {
                 if self.project != ProjectArgument::None {

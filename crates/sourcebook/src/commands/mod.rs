@@ -1,5 +1,6 @@
 //! The command line: the server, the housekeeping commands, and one subcommand for each tool.
 
+mod script;
 mod serve;
 mod tools;
 
@@ -31,6 +32,8 @@ enum Command {
     Serve,
     /// List the tools
     Tools,
+    /// Run a JavaScript file that calls the tools
+    Run(script::Script),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     #[command(external_subcommand)]
@@ -54,6 +57,7 @@ pub fn run() -> Result<ExitCode, ToolError> {
         match command {
             Command::Serve => Ok(ExitCode::SUCCESS),
             Command::Tools => Ok(tools::list(&*app.registry()?)),
+            Command::Run(script) => script.run(&app.registry()?).await,
             Command::Completions { shell } => Ok(tools::completions(parser(), &*app.registry()?, shell)),
             Command::Tool(words) => Ok(toolkit::cli::run(&app.registry()?, &words[0], &words[1..]).await),
         }

@@ -18,9 +18,9 @@ pub fn register(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
         crypto::tools(app),
         research::tools(app),
         datasets::tools(&app.datasets),
-        code::tools(app),
     ];
     let mut offered = all.into_iter().flatten().filter(|tool| app.settings.offers(tool.toolset()));
     offered.try_for_each(|tool| registry.add(tool))?;
+    code::add(app, registry)?;
     research::add_resources_and_prompts(app, registry)
 }
