@@ -25,7 +25,7 @@ impl Hooks for Keeper {
         let base = self.upstream.config().base.as_ref().map(|base| base.origin().ascii_serialization());
         let source = |Record { origin, text }| {
             let origin = serde_json::from_value(origin).map_err(ToolError::internal)?;
-            Ok(NewSource { origin, upstream_base: base.clone(), text })
+            Ok(NewSource { origin, upstream_base: base.clone(), text, for_good: false })
         };
         let sources = records.into_iter().map(source).collect::<Result<_, ToolError>>()?;
         let ids = self.upstream.store().sources().keep(&session.caller().subject, sources).await?;

@@ -61,13 +61,16 @@ impl Store {
         Ok(draft.map_err(|error| Error::io(&folder, &error))?.into_temp_path())
     }
 
-    /// Removes datasets that are not kept and have not been used for `unused`, and files that no dataset has.
+    /// Removes datasets that are neither kept nor in a research and have not been used for `unused`, and files that no
+    /// dataset has.
     pub async fn sweep_datasets(&self, unused: Duration) -> Result<u64> {
         let folder = self.dataset_folder();
         let sweep = move |tx: &mut dyn Tx| {
             tx.lock("datasets")?;
             let before = tx.now()? - unused.as_millis() as i64;
-            let removed = tx.execute("DELETE FROM datasets WHERE kept = 0 AND used_at < ?1", params![before])?;
+            let sql = "DELETE FROM datasets WHERE kept = 0 AND used_at < ?1 AND NOT EXISTS
+                       (SELECT 1 FROM research_datasets WHERE subject = datasets.subject AND dataset = datasets.name)";
+            let removed = tx.execute(sql, params![before])?;
             for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
                 // A young file may be a draft that another process is still writing.
                 let old = entry

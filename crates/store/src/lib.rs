@@ -1,5 +1,5 @@
-//! What Sourcebook keeps: the HTTP [`Cache`], the rate slots that all processes share ([`Slots`]), [`Sources`], and the
-//! [`Catalogue`] of datasets.
+//! What Sourcebook keeps: the HTTP [`Cache`], the rate slots that all processes share ([`Slots`]), [`Sources`], the
+//! [`Catalogue`] of datasets, and [`research`].
 //!
 //! Each is written once, in portable SQL, over the small interface in [`db`]. Nothing is opened until it is used.
 //!
@@ -23,8 +23,11 @@ mod cache;
 mod catalogue;
 pub mod db;
 mod error;
+pub mod research;
+mod search;
 mod slots;
 mod sources;
+mod sweep;
 
 use std::path::{Path, PathBuf};
 
@@ -33,8 +36,10 @@ pub use cache::{Cache, Entry, Hit, Pin};
 pub use catalogue::{Catalogue, Listing};
 use db::{Db, Durability, Schema};
 pub use error::{Error, Result};
+pub use search::{Search, is_unspaced};
 pub use slots::{Claim, Pace, Pause, Slot, Slots};
-pub use sources::{KeptSource, NewSource, Sources};
+pub use sources::{KeptSource, NewSource, SourceList, SourceSummary, Sources};
+pub use sweep::Swept;
 
 // Three databases, so that deleting the cache is always safe and a large write to it never delays a rate slot.
 // To change a released schema, add a migration; never edit one.
@@ -47,6 +52,9 @@ const LIBRARY: Schema = Schema {
         // Version 1
         sources::SCHEMA,
         catalogue::SCHEMA,
+        research::SCHEMA,
+        sweep::SCHEMA,
+        search::SQLITE_SCHEMA,
     ]],
 };
 
@@ -95,7 +103,7 @@ impl Store {
     }
 
     pub fn sources(&self) -> Sources<'_> {
-        Sources { db: &self.library }
+        Sources { store: self }
     }
 
     pub fn catalogue(&self, subject: &str) -> Catalogue<'_> {

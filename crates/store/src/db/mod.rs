@@ -19,8 +19,16 @@ macro_rules! params {
     ($($value:expr),* $(,)?) => { &[$($crate::db::Param::from($value)),*] };
 }
 
+/// The engine behind a transaction. Only full-text search may depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Sqlite,
+}
+
 /// One transaction.
 pub trait Tx {
+    fn dialect(&self) -> Dialect;
+
     /// Runs a statement and gives the number of rows that it changed.
     fn execute(&mut self, sql: &str, params: &[Param]) -> Result<u64>;
 

@@ -8,7 +8,7 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, ToSql, TransactionBehavior, params_from_iter};
 use toolkit::lock;
 
-use super::{Durability, Engine, Param, Row, Schema, Tx, Value, Work};
+use super::{Dialect, Durability, Engine, Param, Row, Schema, Tx, Value, Work};
 use crate::{Error, Result};
 
 const LONGEST_LOCK_WAIT: Duration = Duration::from_secs(20);
@@ -119,6 +119,10 @@ struct SqliteTx<'a> {
 }
 
 impl Tx for SqliteTx<'_> {
+    fn dialect(&self) -> Dialect {
+        Dialect::Sqlite
+    }
+
     fn execute(&mut self, sql: &str, params: &[Param]) -> Result<u64> {
         let changed = self.connection.prepare_cached(sql).and_then(|mut it| it.execute(params_from_iter(params)));
         changed.map(|rows| rows as u64).map_err(|error| self.engine.error(error))
