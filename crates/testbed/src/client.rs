@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -13,11 +13,13 @@ const PATIENCE: Duration = Duration::from_secs(180);
 pub struct Client {
     child: Child,
     input: Option<ChildStdin>,
-    lines: Receiver<String>,
+    lines: Receiver<(String, Instant)>,
     log: tempfile::NamedTempFile,
     last_id: u64,
     /// Messages that arrived while another was awaited: notifications, and answers to other requests.
     pub unclaimed: Vec<Value>,
+    /// When the last byte of the latest message came.
+    pub last_arrival: Instant,
 }
 
 /// The result of a tool call.
@@ -75,8 +77,18 @@ impl Client {
         let mut child = command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
         let output = BufReader::with_capacity(1 << 16, child.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
-        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { input: child.stdin.take(), child, lines, log, last_id: 0, unclaimed: Vec::new() }
+        std::thread::spawn(move || {
+            output.lines().map_while(Result::ok).try_for_each(|line| sender.send((line, Instant::now())))
+        });
+        Self {
+            input: child.stdin.take(),
+            child,
+            lines,
+            log,
+            last_id: 0,
+            unclaimed: Vec::new(),
+            last_arrival: Instant::now(),
+        }
     }
 
     pub fn initialize(&mut self, version: &str) -> Value {
@@ -108,8 +120,9 @@ impl Client {
             return self.unclaimed.remove(index);
         }
         loop {
-            let line =
+            let (line, arrived) =
                 self.lines.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}. Its log:\n{}", self.log()));
+            self.last_arrival = arrived;
             let message = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"));
             if wanted(&message) {
                 return message;
@@ -176,4 +189,10 @@ impl Drop for Client {
     fn drop(&mut self) {
         self.child.kill().and_then(|()| self.child.wait()).ok();
     }
+}
+
+/// What a model must read of a tool list: names, descriptions and input schemas, as compact JSON.
+pub fn model_bytes(tools: &[Value]) -> usize {
+    let shown = |tool: &Value| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"]});
+    tools.iter().map(shown).collect::<Value>().to_string().len()
 }

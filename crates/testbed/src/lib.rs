@@ -11,16 +11,26 @@
 //! assert!(simulator.base().starts_with("http://127.0.0.1:"));
 //! assert!(simulator.requests().is_empty());
 //! ```
-#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "test support fails by panicking")]
+#![allow(
+    clippy::expect_used,
+    clippy::panic,
+    clippy::print_stdout,
+    clippy::unwrap_used,
+    reason = "test support prints, and fails by panicking"
+)]
 
+#[cfg(target_os = "linux")]
+pub mod bench;
 mod client;
 mod exchange;
 mod product;
 pub mod recorded;
+pub mod samples;
 mod simulator;
+pub mod tour;
 pub mod upstreams;
 
-pub use client::{Answer, Client};
+pub use client::{Answer, Client, model_bytes};
 pub use exchange::{Reply, Request};
 pub use product::{Product, Run};
 pub use simulator::{Fault, Host, Simulator, peak_per_second};

@@ -4,6 +4,7 @@
 mod codemode;
 mod crypto;
 mod entrez;
+mod faults;
 mod pubchem;
 mod research;
 mod team;

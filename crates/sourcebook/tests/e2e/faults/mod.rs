@@ -1,0 +1,111 @@
+//! Every tool that calls an upstream, through every way that an upstream can fail.
+//!
+//! `SOURCEBOOK_FAULT_TOOLS=pubchem` limits a run to the tools whose names hold that text.
+
+mod table;
+
+use std::sync::Mutex;
+
+use serde_json::Value;
+use table::Trouble;
+use testbed::samples::{self, Sample};
+use testbed::{Answer, Client, Product};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_sourcebook");
+/// Cases spend their time asleep between retries, so many run at once.
+const CASES_AT_ONCE: usize = 20;
+
+/// Words by which an answer claims that something does not exist.
+const ABSENCE: [&str; 8] =
+    ["NOT_FOUND", "not_found", "not found", "notFound", "no_data", "not_tracked", "not_in_pubmed", "NO_RESULTS"];
+
+#[test]
+fn a_failing_upstream_gives_the_right_answer_or_a_specific_error() {
+    let only = std::env::var("SOURCEBOOK_FAULT_TOOLS").unwrap_or_default();
+    let samples: Vec<_> = samples::all().into_iter().filter(|it| !it.large && it.tool.contains(&only)).collect();
+    let healthy = in_parallel(samples, |sample| {
+        let (product, arguments) = sample.set_up(BINARY);
+        let before = product.simulator.requests().len();
+        let answer = product.client().call(sample.tool, arguments);
+        assert!(is_right(&sample, &answer), "{} on a healthy upstream: {}", sample.tool, answer.text());
+        (product.simulator.requests().len() > before).then_some((sample, answer))
+    });
+    let cases: Vec<_> = healthy
+        .iter()
+        .flatten()
+        .flat_map(|(sample, answer)| {
+            table::troubles(keys(sample)).into_iter().map(move |trouble| (sample, answer, trouble))
+        })
+        .collect();
+    assert!(!cases.is_empty());
+    let problems = in_parallel(cases, |(sample, healthy, trouble)| {
+        let problem = try_case(sample, healthy, &trouble).err()?;
+        Some(format!("{} {} with {}: {problem:.700}", sample.tool, sample.arguments, trouble.name))
+    });
+    let problems: Vec<_> = problems.into_iter().flatten().collect();
+    assert!(problems.is_empty(), "{} cases failed:\n\n{}", problems.len(), problems.join("\n\n"));
+}
+
+fn keys(sample: &Sample) -> Vec<&'static str> {
+    sample.settings.iter().filter(|(name, _)| name.ends_with("KEY")).map(|(_, key)| *key).collect()
+}
+
+fn is_right(sample: &Sample, answer: &Answer) -> bool {
+    !answer.is_error() && answer.text().contains(sample.expect)
+}
+
+fn try_case(sample: &Sample, healthy: &Answer, trouble: &Trouble) -> Result<(), String> {
+    let (product, arguments) = sample.set_up(BINARY);
+    product.simulator.lift_limits();
+    product.simulator.inject("", std::iter::repeat_n(trouble.fault.clone(), trouble.times));
+    let mut command = product.command();
+    command.env("SOURCEBOOK_CALL_SECONDS", trouble.call_seconds.to_string()).env("MCP_LOG_LEVEL", "debug");
+    let mut client = Client::connect(command);
+    let answer = client.call(sample.tool, arguments.clone());
+
+    let shown = format!("{}{}", answer.0, client.log());
+    let wrong = |why: &str| Err(format!("{why}: {}", answer.text()));
+    if shown.contains("INTERNAL_ERROR") || shown.contains("panicked") {
+        return wrong("it crashed");
+    }
+    if keys(sample).iter().any(|key| shown.contains(key)) {
+        return wrong("a key shows");
+    }
+    if ABSENCE.iter().any(|word| answer.text().matches(word).count() > healthy.text().matches(word).count()) {
+        return wrong("it claims that something does not exist");
+    }
+    let admits = |field| answer.0["structuredContent"].get(field) != healthy.0["structuredContent"].get(field);
+    let admitted = answer.is_error() || ["errors", "warnings", "complete"].into_iter().any(admits);
+    if !is_right(sample, &answer) && !admitted {
+        return wrong("it is wrong and does not say so");
+    }
+    drop(client);
+    if answer.is_error() || !trouble.may_be_accepted { recovers(sample, &product, arguments) } else { Ok(()) }
+}
+
+/// Once the upstream is well again the answer is right, so the failure was not cached.
+fn recovers(sample: &Sample, product: &Product, arguments: Value) -> Result<(), String> {
+    product.simulator.clear_faults();
+    // Ends any pause that the fault began, instead of waiting for it.
+    for file in ["slots.db", "slots.db-wal", "slots.db-shm"] {
+        std::fs::remove_file(product.home().join(file)).ok();
+    }
+    let answer = product.client().call(sample.tool, arguments);
+    if is_right(sample, &answer) { Ok(()) } else { Err(format!("it is still wrong afterwards: {}", answer.text())) }
+}
+
+fn in_parallel<I: Send, O: Send>(inputs: Vec<I>, work: impl Fn(I) -> O + Sync) -> Vec<O> {
+    let (inputs, outputs) = (Mutex::new(inputs.into_iter()), Mutex::new(Vec::new()));
+    let next = || inputs.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..CASES_AT_ONCE {
+            scope.spawn(|| {
+                while let Some(input) = next() {
+                    let output = work(input);
+                    outputs.lock().unwrap().push(output);
+                }
+            });
+        }
+    });
+    outputs.into_inner().unwrap()
+}

@@ -1,0 +1,5 @@
+//! Benchmark rows of the data tools.
+
+use super::Bench;
+
+pub fn run(_bench: &Bench) {}

@@ -1,0 +1,7 @@
+//! Sample calls of the research tools.
+
+use super::Sample;
+
+pub fn all() -> Vec<Sample> {
+    Vec::new()
+}
