@@ -60,6 +60,8 @@ pub mod render;
 mod resource;
 mod schema;
 mod session;
+#[cfg(test)]
+mod tests;
 mod tool;
 
 pub use async_trait::async_trait;

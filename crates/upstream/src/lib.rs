@@ -30,6 +30,8 @@ mod keyed;
 mod pacer;
 mod reply;
 mod request;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 use std::sync::Arc;

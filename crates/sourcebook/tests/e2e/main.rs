@@ -7,6 +7,7 @@ mod entrez;
 mod faults;
 mod pubchem;
 mod research;
+mod spine;
 mod team;
 mod web;
 

@@ -1,0 +1,30 @@
+//! The tool list as clients get it.
+
+use serde_json::Value;
+
+use crate::product;
+
+#[test]
+fn the_default_tools_are_few_small_and_described() {
+    let tools = product().client().tools();
+    assert!(tools.len() < 40);
+    assert!(testbed::model_bytes(&tools) <= 24_000, "{} bytes", testbed::model_bytes(&tools));
+    for tool in &tools {
+        assert!((20..2000).contains(&tool["description"].as_str().unwrap().len()), "{tool}");
+        assert!(tool["inputSchema"].to_string().len() < 4000, "{tool}");
+        assert!(tool["annotations"]["readOnlyHint"].is_boolean() && tool["annotations"]["openWorldHint"].is_boolean());
+        assert_portable(&tool["inputSchema"]);
+    }
+}
+
+fn assert_portable(schema: &Value) {
+    assert!(schema["type"].is_string(), "{schema}");
+    for keyword in ["$ref", "$schema", "anyOf", "oneOf", "allOf", "format"] {
+        assert!(schema.get(keyword).is_none(), "{schema}");
+    }
+    match schema["type"].as_str() {
+        Some("object") => schema["properties"].as_object().unwrap().values().for_each(assert_portable),
+        Some("array") => assert_portable(&schema["items"]),
+        _ => {}
+    }
+}

@@ -1,0 +1,6 @@
+//! What every tool shares: the protocol, the command line, settings, the catalogue and SQL.
+
+mod catalogue;
+mod cli;
+mod protocol;
+mod sql;

@@ -1,0 +1,126 @@
+//! Datasets and `sql`.
+
+use serde_json::{Value, json};
+use testbed::{Answer, Client};
+
+use crate::product;
+
+const COUNT_TO: &str = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n";
+
+fn sql(client: &mut Client, query: &str) -> Answer {
+    client.call("sql", json!({"query": query}))
+}
+
+fn save(client: &mut Client, name: &str, query: &str) -> Answer {
+    client.call("sql", json!({"query": query, "saveAs": name}))
+}
+
+#[test]
+fn a_long_list_becomes_a_dataset_that_joins_with_others_in_any_process() {
+    let product = product();
+    let mut client = product.client();
+    let long = sql(
+        &mut client,
+        &format!("{COUNT_TO} LIMIT 9000) SELECT i, i / 2.0 AS half, printf('%05d', i) AS code FROM n"),
+    );
+    assert!(long.text().len() <= 16_000 && long.data().to_string().len() <= 16_000);
+    let dataset = &long.data()["dataset"];
+    assert_eq!(dataset["tables"], json!([{"name": "rows", "rows": 9000, "columns": "i integer, half real, code"}]));
+    save(&mut client, "Wanted", "SELECT 7 AS id, json_array('a', 'b') AS tags").data();
+
+    let name = dataset["name"].as_str().unwrap();
+    let join = format!("SELECT code, half, t.value FROM {name}.rows JOIN wanted ON i = wanted.id, json_each(tags) t");
+    let rows = json!([{"code": "00007", "half": 3.5, "value": "a"}, {"code": "00007", "half": 3.5, "value": "b"}]);
+    assert_eq!(product.run(&["sql", "--query", &join, "--json"]).json()["rows"], rows);
+
+    let listed = client.call("sql", json!({}));
+    assert_eq!(listed.data()["datasetCount"], 2);
+    assert!(listed.text().contains("id integer, tags"), "{}", listed.text());
+}
+
+#[test]
+fn a_column_that_changes_type_late_loses_nothing() {
+    let mut client = product().client();
+    let mixed =
+        format!("{COUNT_TO} LIMIT 5000) SELECT iif(i < 5000, i, '007') AS a, iif(i < 5000, NULL, 0.5) AS b FROM n");
+    assert_eq!(save(&mut client, "mixed", &mixed).data()["dataset"]["tables"][0]["columns"], "a, b real");
+    let ends = sql(&mut client, "SELECT a, b FROM mixed.result WHERE rowid IN (1, 5000)");
+    assert_eq!(ends.data()["rows"], json!([{"a": "1"}, {"a": "007", "b": 0.5}]));
+}
+
+#[test]
+fn a_saved_dataset_is_never_replaced() {
+    let mut client = product().client();
+    save(&mut client, "mine", "SELECT 1 AS a").data();
+    assert_eq!(save(&mut client, "mine", "SELECT 1 AS a").data()["dataset"]["name"], "mine");
+    assert_eq!(save(&mut client, "mine", "SELECT 2 AS a").code(), "DATASET_EXISTS");
+    for name in ["main", "select", "a b", "../a", "1a"] {
+        assert_eq!(save(&mut client, name, "SELECT 1").code(), "INVALID_ARGUMENT", "{name}");
+    }
+    assert_eq!(sql(&mut client, "SELECT a FROM mine").data()["rows"], json!([{"a": 1}]));
+}
+
+#[test]
+fn a_wrong_name_gets_the_real_ones() {
+    let mut client = product().client();
+    save(&mut client, "books", "SELECT 'x' AS title, 1999 AS year").data();
+    let cases = [
+        ("SELECT * FROM book", "books.result"),
+        ("SELECT * FROM books.rows", "books.result"),
+        ("SELECT titel FROM books", "title, year integer"),
+        ("SELECT \"titel\" FROM books", "title, year integer"),
+    ];
+    for (query, hint) in cases {
+        let error = sql(&mut client, query).error();
+        assert!(error["code"] == "SQL_ERROR" && error["contexts"][0].as_str().unwrap().contains(hint), "{error}");
+    }
+}
+
+#[test]
+fn only_reading_is_allowed() {
+    let product = product();
+    let mut client = product.client();
+    save(&mut client, "books", "SELECT 1 AS a").data();
+    let (library, copy) = (product.home().join("library.db"), product.project().join("copy.db"));
+    let refused = [
+        "DELETE FROM books.result".to_owned(),
+        "WITH x AS (SELECT 1) UPDATE books.result SET a = 2 RETURNING a".into(),
+        "CREATE TEMP TABLE t AS SELECT 1".into(),
+        format!("/* a comment */ ATTACH '{}' AS store", library.display()),
+        format!("VACUUM books INTO '{}'", copy.display()),
+        "PRAGMA hard_heap_limit = 1".into(),
+        "SELECT * FROM pragma_database_list".into(),
+        "SELECT load_extension('x')".into(),
+    ];
+    for query in refused {
+        assert_eq!(sql(&mut client, &query).code(), "SQL_NOT_ALLOWED", "{query}");
+    }
+    assert!(sql(&mut client, "SELECT 1; SELECT 2").is_error() && !copy.exists());
+    assert_eq!(sql(&mut client, "PRAGMA books.table_info(result)").data()["rows"][0]["name"], "a");
+    assert_eq!(
+        sql(&mut client, "SELECT 'DROP TABLE' AS a, a FROM books").data()["rows"],
+        json!([{"a": "DROP TABLE", "a_2": 1}])
+    );
+}
+
+#[test]
+fn time_and_memory_are_capped() {
+    let limit = |client: &mut Client, query: &str| -> Value {
+        let error = sql(client, query).error();
+        assert_eq!(error["code"], "SQL_LIMIT", "{error}");
+        error["message"].clone()
+    };
+    let mut client = product().client();
+    assert_eq!(limit(&mut client, "SELECT zeroblob(1000000000)"), "A value may take at most 16 MiB");
+    assert_eq!(
+        limit(&mut client, &format!("{COUNT_TO}) SELECT i FROM n")),
+        "A result may have 200000 rows and 128 MiB"
+    );
+    let wide: Vec<_> = (0..50).map(|column| format!("zeroblob(16000000) || '{column}'")).collect();
+    assert_eq!(limit(&mut client, &format!("SELECT {}", wide.join(", "))), "Queries may use at most 512 MiB");
+
+    let mut hurried = product().with("SOURCEBOOK_CALL_SECONDS", "5").client();
+    let endless = limit(&mut hurried, &format!("{COUNT_TO}) SELECT count(*) FROM n"));
+    assert!(endless.as_str().unwrap().starts_with("The query was stopped after"));
+    assert_eq!(sql(&mut hurried, "SELECT 1 AS a").data()["rowCount"], 1);
+}

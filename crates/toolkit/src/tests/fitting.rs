@@ -1,0 +1,92 @@
+//! The size budget and the hooks.
+
+use std::sync::{Arc, Mutex};
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::{Nothing, any_json, block_on, options, registry, seeded};
+use crate::{Call, Hooks, Keep, List, Options, Record, Session, Success, Tool, ToolError, async_trait};
+
+const BUDGET: usize = 2000;
+
+#[derive(Default)]
+struct Memory {
+    records: Mutex<Vec<Record>>,
+    lists: Mutex<Vec<List>>,
+}
+
+#[async_trait]
+impl Hooks for Memory {
+    async fn keep(&self, _: &Session, records: Vec<Record>) -> Result<Vec<String>, ToolError> {
+        let uris = records.iter().map(|record| format!("kept://{}", record.origin)).collect();
+        self.records.lock().unwrap().extend(records);
+        Ok(uris)
+    }
+
+    async fn overflow(&self, _: &Session, lists: Vec<List>) -> Result<Option<Value>, ToolError> {
+        self.lists.lock().unwrap().extend(lists);
+        Ok(Some(json!({"name": "whole"})))
+    }
+}
+
+fn answer(options: Options, output: Value) -> Success {
+    async fn give(output: &Value, _: &Session, _: Nothing) -> Result<Value, ToolError> {
+        Ok(output.clone())
+    }
+    let call = Call { budget: Some(BUDGET), ..Call::default() };
+    block_on(registry(options, [Tool::new("give", output, give)]).call("give", json!({}), call)).unwrap()
+}
+
+fn rows(count: usize) -> Value {
+    json!({"rows": (0..count).map(|id| json!({"id": id, "note": "word ".repeat(10), "resource": Keep(id)})).collect::<Value>()})
+}
+
+fn assert_fits(answer: &Success) {
+    assert!(json!(answer.data).to_string().chars().count() <= BUDGET, "{}", json!(answer.data));
+    assert!(answer.text().chars().count() <= BUDGET, "{}", answer.text());
+}
+
+#[test]
+fn a_long_list_is_stored_whole_and_only_the_rows_shown_are_kept() {
+    let memory = Arc::new(Memory::default());
+    let answer = answer(Options { hooks: memory.clone(), ..options() }, rows(500));
+    assert_fits(&answer);
+    let shown = answer.data["rows"].as_array().unwrap().len();
+    assert!(shown > 10);
+    assert_eq!(answer.data["dataset"]["name"], "whole");
+    assert!(answer.data["warnings"][0].as_str().unwrap().contains(&format!("rows shows {shown} of 500")));
+    assert_eq!(answer.data["rows"][3]["resource"], "kept://3");
+    assert_eq!(memory.lists.lock().unwrap()[0].rows.len(), 500);
+    let records = memory.records.lock().unwrap();
+    assert_eq!((records.len(), records[3].text.lines().next()), (shown, Some("id: 3")));
+}
+
+#[test]
+fn without_hooks_a_long_result_is_cut_and_says_so() {
+    for output in [rows(500), json!({"note": "é".repeat(9000)}), json!({"rows": [{"names": vec!["abc"; 9000]}]})] {
+        let answer = answer(options(), output);
+        assert_fits(&answer);
+        assert!(answer.text().contains("RESULT_CUT"), "{}", answer.text());
+        assert!(!answer.text().contains("resource:"));
+    }
+}
+
+#[test]
+fn a_short_result_is_untouched_but_for_nulls() {
+    let answer = answer(options(), json!({"a": null, "b": [], "c": {"d": null, "e": 0}}));
+    assert_eq!(answer.text(), "c: e=0");
+    assert_eq!(answer.into_json(), json!({"b": [], "c": {"e": 0}}));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_list_fits_and_no_row_goes_unannounced(row in any_json(), count in 1..200usize) {
+        prop_assume!(row.to_string().len() < 700);
+        let answer = answer(options(), json!({"rows": vec![row; count]}));
+        assert_fits(&answer);
+        prop_assert!(answer.data["rows"].as_array().unwrap().len() == count || answer.text().contains("RESULT_CUT"));
+    }
+}
