@@ -1,0 +1,166 @@
+//! `pubchem_search_compound_by_identifier`.
+
+use indexmap::IndexSet;
+use model::{Origin, Source};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toolkit::{Keep, Object, Session, ToolError};
+
+use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, is_pending, unpacked};
+use crate::client::{PubChem, list_source};
+use crate::identifier::{Identifier, Kind};
+use crate::properties::ByCid;
+use crate::resolve::{Candidate, Resolution, Resolver, requests_each};
+use crate::tags::{Selection, Units};
+use crate::{CasNumber, Cid};
+
+/// Resolve names, CAS numbers, SMILES, InChI(Key)s or CIDs to PubChem compounds and their properties, one row each.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Input {
+    /// One identifier
+    identifier: Option<String>,
+    /// Or a list
+    #[serde(default)]
+    #[schemars(length(max = MOST_INPUTS))]
+    identifiers: Vec<String>,
+    /// Default: detected
+    identifier_type: Option<Kind>,
+    /// E.g. molecularWeight, smiles, inchiKey, iupacName, xlogp, tpsa, exactMass; or all
+    #[serde(default)]
+    properties: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// Those found; for a single ambiguous input, its candidates
+    #[schemars(with = "Vec<u32>")]
+    cids: IndexSet<Cid>,
+    compounds: Vec<Row>,
+    candidates: Option<Vec<Candidate>>,
+    units: Option<Units>,
+    source: Option<Source>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    input: String,
+    status: Status,
+    read_as: Option<Kind>,
+    cid: Option<Cid>,
+    #[serde(flatten)]
+    properties: Object,
+    cas: Option<CasNumber>,
+    matched_cas: Option<CasNumber>,
+    parent_cid: Option<Cid>,
+    parent_title: Option<String>,
+    candidate_cids: Option<Vec<Cid>>,
+    did_you_mean: Option<Vec<String>>,
+    note: Option<String>,
+    resource: Option<Keep<Origin>>,
+}
+
+/// A failure to get the parent or the spellings does not spoil the answer.
+struct Answer {
+    resolution: Resolution,
+    parent: Result<Option<Cid>, ToolError>,
+    spellings: Result<Vec<String>, ToolError>,
+}
+
+async fn answer(
+    pubchem: &PubChem,
+    session: &Session,
+    resolver: &Resolver<'_>,
+    identifier: &Identifier,
+) -> Result<Answer, ToolError> {
+    let resolution = resolver.resolve(identifier).await?;
+    let parent = match resolution.compound().filter(|compound| compound.may_have_parent()) {
+        Some(salt) => pubchem.parent(session, salt.cid).await,
+        None => Ok(None),
+    };
+    let spellings = match identifier {
+        Identifier::Name(name) if resolution.matches.is_empty() => pubchem.spellings(session, name).await,
+        _ => Ok(Vec::new()),
+    };
+    Ok(Answer { resolution, parent, spellings })
+}
+
+/// Waits until every parent is known, since a batch made earlier would not be the one that the next run makes.
+async fn parents(pubchem: &PubChem, session: &Session, answers: &[Result<Answer, ToolError>]) -> ByCid {
+    let parents = || answers.iter().map(|answer| answer.as_ref().and_then(|answer| answer.parent.as_ref()));
+    if parents().any(|parent| parent.is_err_and(is_pending)) {
+        return ByCid::new();
+    }
+    let distinct: IndexSet<Cid> = parents().flatten().flatten().copied().collect();
+    pubchem.by_cid(session, &Vec::from_iter(distinct), &Selection::identity()).await
+}
+
+fn miss(session: &Session, tally: &mut Tally, answer: &Answer, row: &mut Row) {
+    let mut miss = answer.resolution.miss();
+    row.did_you_mean = answer.spellings.clone().ok().filter(|spellings| !spellings.is_empty());
+    if let Some(spellings) = &row.did_you_mean {
+        miss.context = format!("did you mean {}?", spellings.join(" | "));
+    }
+    if answer.resolution.read_as == Kind::Name {
+        const WORD_SEARCH: &str = "pubchem_search_compounds with searchType name matches single words of names";
+        session.suggest(WORD_SEARCH);
+        miss.context = Some(miss.context).filter(|it| !it.is_empty()).unwrap_or_else(|| WORD_SEARCH.into());
+    }
+    (row.status, row.note) = tally.unanswered(&row.input, &miss);
+}
+
+pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
+    let given = unpacked(input.identifier.into_iter().chain(input.identifiers).collect(), &['\n']);
+    if given.is_empty() {
+        return Err(ToolError::new("MISSING_ARGUMENT", "identifier or identifiers is required"));
+    }
+    let selection = Selection::of(&input.properties, &["molecularWeight", "smiles"])?;
+    let inputs = Inputs::parse(given, |text| Identifier::parse(text, input.identifier_type))?;
+    let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
+    let jobs = inputs.distinct.iter().map(|identifier| answer(pubchem, session, &resolver, identifier)).collect();
+    let answers = bulk::each(session, "identifiers", jobs).await;
+    let parents = parents(pubchem, session, &answers).await;
+
+    let mut tally = Tally::new(session, inputs.given.len());
+    let (mut cids, mut compounds, mut candidates) = (IndexSet::new(), Vec::new(), Vec::new());
+    for (text, answer) in inputs.with(&answers) {
+        let mut row = Row { input: text.to_owned(), ..Row::default() };
+        match answer {
+            Err(error) => (row.status, row.note) = tally.unanswered(text, error),
+            Ok(answer @ Answer { resolution, parent, spellings }) => {
+                row.read_as = Some(resolution.read_as).filter(|kind| Some(*kind) != input.identifier_type);
+                row.parent_cid = parent.clone().unwrap_or_default();
+                let parent_row = row.parent_cid.and_then(|cid| parents.get(&cid));
+                let gaps =
+                    [parent.as_ref().err(), spellings.as_ref().err(), parent_row.and_then(|it| it.as_ref().err())];
+                tally.partly_answered(text, gaps.into_iter().flatten());
+                row.parent_title = parent_row.and_then(|it| it.as_ref().ok()?.as_ref()?.title().map(str::to_owned));
+                if resolution.matches.is_empty() {
+                    miss(session, &mut tally, answer, &mut row);
+                } else {
+                    row.status = if resolution.is_ambiguous { Status::Ambiguous } else { Status::Found };
+                    row.note = resolution.note(session, text, input.identifier_type.is_none());
+                }
+                if let Some(compound) = resolution.compound() {
+                    (row.cid, row.resource) = (Some(compound.cid), Some(compound.keep()));
+                    row.properties = compound.fields(&selection);
+                    (row.cas, row.matched_cas) = (resolution.cas.clone(), resolution.matched_cas.clone());
+                }
+                row.candidate_cids = resolution.candidate_cids();
+                candidates.extend(resolution.candidates(text, &selection));
+            }
+        }
+        cids.extend(row.cid.iter().chain(row.candidate_cids.iter().flatten().filter(|_| inputs.given.len() == 1)));
+        compounds.push(row);
+    }
+    tally.finish(pubchem, requests_each(&inputs))?;
+    let matches = answers.iter().flatten().flat_map(|answer| &answer.resolution.matches);
+    Ok(Output {
+        cids,
+        compounds,
+        candidates: Some(candidates).filter(|candidates| !candidates.is_empty()),
+        units: selection.units(),
+        source: list_source(matches.map(|compound| (compound.cid, compound.retrieved_at)), ""),
+    })
+}
