@@ -1,5 +1,6 @@
 //! The command line: the server, the housekeeping commands, and one subcommand for each tool.
 
+mod install;
 mod script;
 mod serve;
 mod tools;
@@ -34,6 +35,8 @@ enum Command {
     Tools,
     /// Run a JavaScript file that calls the tools
     Run(script::Script),
+    /// Add Sourcebook to an MCP client
+    Install(install::Install),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     #[command(external_subcommand)]
@@ -58,6 +61,7 @@ pub fn run() -> Result<ExitCode, ToolError> {
             Command::Serve => Ok(ExitCode::SUCCESS),
             Command::Tools => Ok(tools::list(&*app.registry()?)),
             Command::Run(script) => script.run(&app.registry()?).await,
+            Command::Install(options) => install::run(options),
             Command::Completions { shell } => Ok(tools::completions(parser(), &*app.registry()?, shell)),
             Command::Tool(words) => Ok(toolkit::cli::run(&app.registry()?, &words[0], &words[1..]).await),
         }

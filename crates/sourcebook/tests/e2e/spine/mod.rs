@@ -2,5 +2,6 @@
 
 mod catalogue;
 mod cli;
+mod install;
 mod protocol;
 mod sql;
