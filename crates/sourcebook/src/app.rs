@@ -32,7 +32,7 @@ impl App {
         let config = upstream::Config {
             base: settings.upstream_base.clone(),
             offline: settings.offline,
-            ..upstream::Config::default()
+            shared_cache: settings.team.shared_cache,
         };
         let (upstream, datasets) = (Upstream::new(store.clone(), config), Datasets::new(store.clone()));
         Ok(Self { settings, interface, store, upstream, datasets })

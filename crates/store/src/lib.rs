@@ -94,6 +94,14 @@ impl Store {
         &self.folder
     }
 
+    /// Reads from each database, which opens and migrates it if need be.
+    pub async fn check(&self) -> Result<()> {
+        for db in [&self.library, &self.slots, &self.cache] {
+            db.read(|tx| tx.now()).await?;
+        }
+        Ok(())
+    }
+
     pub fn cache(&self) -> Cache<'_> {
         Cache { store: self }
     }

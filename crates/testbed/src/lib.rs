@@ -23,6 +23,9 @@
 pub mod bench;
 mod client;
 mod exchange;
+mod http_client;
+mod http_server;
+mod issuer;
 mod product;
 pub mod recorded;
 pub mod samples;
@@ -32,5 +35,8 @@ pub mod upstreams;
 
 pub use client::{Answer, Client, model_bytes};
 pub use exchange::{Reply, Request};
+pub use http_client::{HttpClient, HttpConnection, HttpReply};
+pub use http_server::{HttpServer, eventually};
+pub use issuer::{Issuer, SigningKey};
 pub use product::{Product, Run};
 pub use simulator::{Fault, Host, Simulator, peak_per_second};

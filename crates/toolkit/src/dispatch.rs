@@ -43,7 +43,8 @@ impl Registry {
         let tool = self.find(name, &call.caller, false);
         let session = Session::open(self.clone(), tool.as_ref().map_or("unknown", |tool| tool.name()), call);
         // At error level, so that the id is on every line that is logged at all.
-        let span = tracing::error_span!("call", request_id = %session.request_id(), tool = %session.tool());
+        let subject = Some(session.caller().subject.as_str()).filter(|subject| !subject.is_empty());
+        let span = tracing::error_span!("call", request_id = %session.request_id(), tool = %session.tool(), subject);
         let started = Instant::now();
         async {
             let outcome = conclude(&session, tool, arguments).await;

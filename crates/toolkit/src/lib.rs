@@ -3,7 +3,7 @@
 //! A [`Tool`] is a typed input, a typed output and an async function. A [`Registry`] holds tools, resources and
 //! prompts, and is the one way to call them: it authorises, coerces and validates the arguments, opens a [`Session`],
 //! catches every failure, and fits the result to a size budget. [`mcp::Server`] and [`cli`] put a registry in front of
-//! a client or a person.
+//! a client or a person. The `http` feature adds `mcp::Endpoint`, for Streamable HTTP, and `auth`, for bearer tokens.
 //!
 //! ```
 //! use schemars::JsonSchema;
@@ -41,6 +41,8 @@
 #![deny(missing_docs)]
 
 mod arguments;
+#[cfg(feature = "http")]
+pub mod auth;
 mod caller;
 pub mod cli;
 mod diagnostics;

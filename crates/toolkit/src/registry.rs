@@ -145,6 +145,12 @@ impl Registry {
         self.options.listed_tools.as_ref().is_none_or(|listed| listed.iter().any(|name| name == tool.name()))
     }
 
+    /// Every scope that a tool or a resource needs, in order of name.
+    pub fn scopes(&self) -> Vec<String> {
+        let all = self.tools.iter().flat_map(Tool::scopes).chain(self.resources.iter().flat_map(Resource::scopes));
+        all.cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     /// Every resource and resource template.
     pub fn resources(&self) -> &[Resource] {
         &self.resources

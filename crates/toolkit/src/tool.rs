@@ -203,6 +203,11 @@ impl Tool {
         self.open_world
     }
 
+    /// Whether the tool cannot be called without naming a project folder.
+    pub fn needs_project(&self) -> bool {
+        self.project == ProjectArgument::Required
+    }
+
     pub(crate) fn is_refreshable(&self) -> bool {
         self.refreshable
     }

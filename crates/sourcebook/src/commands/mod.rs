@@ -3,6 +3,7 @@
 mod install;
 mod script;
 mod serve;
+mod token;
 mod tools;
 
 use std::process::ExitCode;
@@ -30,7 +31,9 @@ struct Line {
 #[derive(Subcommand)]
 enum Command {
     /// Run the MCP server (the default)
-    Serve,
+    Serve(serve::Flags),
+    /// Print a token for a server with MCP_AUTH_MODE=jwt
+    Token(token::Flags),
     /// List the tools
     Tools,
     /// Run a JavaScript file that calls the tools
@@ -50,15 +53,16 @@ fn parser() -> clap::Command {
 pub fn run() -> Result<ExitCode, ToolError> {
     let Line { command, settings } =
         Line::from_arg_matches(&parser().get_matches()).unwrap_or_else(|error| error.exit());
-    let command = command.unwrap_or(Command::Serve);
-    if let Command::Serve = command {
-        return serve::run(settings);
+    let command = command.unwrap_or(Command::Serve(serve::Flags::default()));
+    if let Command::Serve(flags) = command {
+        return serve::run(settings, &flags);
     }
     toolkit::logging::to_stderr(settings.log_level.unwrap_or(LevelFilter::OFF), false);
     let app = App::new(settings, Interface::Cli)?;
     block_on(async {
         match command {
-            Command::Serve => Ok(ExitCode::SUCCESS),
+            Command::Serve(_) => Ok(ExitCode::SUCCESS),
+            Command::Token(flags) => token::run(&app, flags),
             Command::Tools => Ok(tools::list(&*app.registry()?)),
             Command::Run(script) => script.run(&app.registry()?).await,
             Command::Install(options) => install::run(options),

@@ -2,6 +2,7 @@
 
 mod crypto;
 mod entrez;
+mod team;
 mod web;
 
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, ValueEnum, value_parser};
 use secrecy::SecretString;
+pub use team::{AuthMode, Team, Transport};
 use toolkit::{Interface, ToolError};
 use tracing::level_filters::LevelFilter;
 use url::Url;
@@ -61,6 +63,8 @@ pub struct Settings {
     pub web: web::Web,
     #[command(flatten)]
     pub crypto: crypto::Crypto,
+    #[command(flatten)]
+    pub team: Team,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -111,7 +115,7 @@ impl Settings {
     pub fn secrets(&self) -> Vec<SecretString> {
         let keys =
             [&self.entrez.ncbi_api_key, &self.web.ydc_api_key, &self.web.brave_api_key, &self.crypto.coingecko_api_key];
-        keys.into_iter().flatten().cloned().collect()
+        keys.into_iter().flatten().cloned().chain(self.team.secrets()).collect()
     }
 }
 

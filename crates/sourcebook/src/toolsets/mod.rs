@@ -6,7 +6,7 @@ mod entrez;
 mod research;
 mod web;
 
-use toolkit::{Registry, ToolError};
+use toolkit::{Interface, Registry, Tool, ToolError};
 
 use crate::app::App;
 
@@ -19,7 +19,9 @@ pub fn register(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
         research::tools(app),
         datasets::tools(&app.datasets),
     ];
-    let mut offered = all.into_iter().flatten().filter(|tool| app.settings.offers(tool.toolset()));
+    let has_files = app.interface != Interface::Http || !registry.options().project_roots.is_empty();
+    let is_offered = |tool: &Tool| app.settings.offers(tool.toolset()) && (has_files || !tool.needs_project());
+    let mut offered = all.into_iter().flatten().filter(is_offered);
     offered.try_for_each(|tool| registry.add(tool))?;
     code::add(app, registry)?;
     research::add_resources_and_prompts(app, registry)

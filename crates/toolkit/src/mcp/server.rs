@@ -2,6 +2,7 @@
 #![expect(deprecated, reason = "clients before 2026-07-28 set log levels and subscribe on their connection")]
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rmcp::handler::server::common::reject_cursor;
 use rmcp::handler::server::router::tool::{ToolRoute, ToolRouter};
@@ -9,10 +10,11 @@ use rmcp::model::{self, CacheScope, PaginatedRequestParams, Reference};
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 
 use super::convert;
 use super::notify::{self, Connection, Relay};
-use crate::{Call, Caller, Registry, Resource, Session, dispatch, lock, schema};
+use crate::{Call, Caller, Failure, Registry, Resource, Session, dispatch, lock, schema};
 
 type Context = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -26,6 +28,19 @@ const MOST_COMPLETIONS: usize = 100;
 pub struct Server {
     registry: Arc<Registry>,
     connection: Arc<Connection>,
+    pub(super) sessionless: Option<Arc<Sessionless>>,
+}
+
+/// Gets a tool's name, the code that its call failed with if it did, and how long the call took.
+type Tally = dyn Fn(&str, Option<&str>, Duration) + Send + Sync;
+
+/// What differs when each request stands alone, so that nothing may be asked of a connection.
+#[cfg_attr(not(feature = "http"), allow(dead_code))]
+pub(super) struct Sessionless {
+    pub announces_changes: bool,
+    /// Ends the `subscriptions/listen` streams, which would hold up a shutdown for ever.
+    pub closing: CancellationToken,
+    pub tally: Box<Tally>,
 }
 
 /// Makes a list result that a client may cache. What a caller with scopes sees is theirs alone.
@@ -41,7 +56,11 @@ macro_rules! cacheable {
 impl Server {
     /// A server for `registry`.
     pub fn new(registry: impl Into<Arc<Registry>>) -> Self {
-        Self { registry: registry.into(), connection: Arc::default() }
+        Self { registry: registry.into(), connection: Arc::default(), sessionless: None }
+    }
+
+    fn session<M: model::ConstString>(&self) -> Result<&Arc<Connection>, ErrorData> {
+        self.sessionless.is_none().then_some(&self.connection).ok_or_else(ErrorData::method_not_found::<M>)
     }
 
     /// Adds the listed tools to the router of an existing rmcp server. To serve resources and prompts there too,
@@ -87,10 +106,14 @@ impl Server {
         let (sender, events) = mpsc::unbounded_channel();
         let terms = Call { events: Some(sender), ..self.terms(context) };
         let call = self.registry.call(name, arguments.unwrap_or_default().into(), terms);
-        match Relay::new(context, &self.connection).during(events, call).await {
-            Err(failure) if self.registry.tool(name).is_none_or(|tool| !self.registry.is_listed(tool)) => {
-                Err(ErrorData::invalid_params(failure.to_string(), None))
-            }
+        let started = Instant::now();
+        let outcome = Relay::new(context, &self.connection).during(events, call).await;
+        let tool = self.registry.tool(name).filter(|tool| self.registry.is_listed(tool));
+        if let (Some(tool), Some(sessionless)) = (tool, &self.sessionless) {
+            (sessionless.tally)(tool.name(), outcome.as_ref().err().map(Failure::code), started.elapsed());
+        }
+        match outcome {
+            Err(failure) if tool.is_none() => Err(ErrorData::invalid_params(failure.to_string(), None)),
             outcome => Ok(convert::outcome(outcome).into()),
         }
     }
@@ -108,11 +131,26 @@ impl ServerHandler for Server {
         capabilities.prompts = Some(Default::default());
         capabilities.completions = Some(Default::default());
         capabilities.logging = Some(Default::default());
-        capabilities.resources.get_or_insert_default().subscribe = Some(true);
+        let announces_changes = self.sessionless.as_ref().is_none_or(|it| it.announces_changes);
+        capabilities.resources.get_or_insert_default().subscribe = announces_changes.then_some(true);
         let options = self.registry.options();
         let mut info = model::ServerConfig::new(capabilities);
         info.instructions.clone_from(&options.instructions);
         info.with_server_info(model::Implementation::new(&options.name, &options.version))
+    }
+
+    async fn initialize(
+        &self,
+        request: model::InitializeRequestParams,
+        context: Context,
+    ) -> Result<model::InitializeResult, ErrorData> {
+        let mut result = self.negotiate_initialize(&request)?;
+        context.peer.set_peer_info(request);
+        if self.sessionless.is_some() {
+            result.capabilities.logging = None;
+            result.capabilities.resources = Some(Default::default());
+        }
+        Ok(result)
     }
 
     async fn list_tools(&self, page: Page, context: Context) -> Result<model::ListToolsResult, ErrorData> {
@@ -212,17 +250,18 @@ impl ServerHandler for Server {
     }
 
     async fn set_level(&self, request: model::SetLevelRequestParams, _: Context) -> Result<(), ErrorData> {
-        *lock(&self.connection.log_level) = Some(request.level);
+        *lock(&self.session::<model::SetLevelRequestMethod>()?.log_level) = Some(request.level);
         Ok(())
     }
 
     async fn subscribe(&self, request: model::SubscribeRequestParams, context: Context) -> Result<(), ErrorData> {
-        self.connection.subscribe(&self.registry, Self::caller(&context).subject, request.uri, context.peer);
+        let connection = self.session::<model::SubscribeRequestMethod>()?;
+        connection.subscribe(&self.registry, Self::caller(&context).subject, request.uri, context.peer);
         Ok(())
     }
 
     async fn unsubscribe(&self, request: model::UnsubscribeRequestParams, _: Context) -> Result<(), ErrorData> {
-        self.connection.unsubscribe(&request.uri);
+        self.session::<model::UnsubscribeRequestMethod>()?.unsubscribe(&request.uri);
         Ok(())
     }
 
@@ -239,8 +278,10 @@ impl ServerHandler for Server {
                 context.sink().notify_resource_updated(uri).await.ok();
             }
         };
+        let closing = self.sessionless.as_ref().map(|it| it.closing.clone()).unwrap_or_default();
         tokio::select! {
             () = relay => Ok(()),
+            () = closing.cancelled() => Ok(()),
             () = context.cancelled() => Ok(()),
         }
     }

@@ -1,0 +1,71 @@
+//! Limits on bodies and on requests in progress.
+
+use std::io::Write;
+use std::net::TcpStream;
+use std::time::Duration;
+
+use serde_json::json;
+use testbed::{Fault, HttpServer, eventually};
+
+use super::{LOOKUP, aspirin, client_of, mint, with_tokens};
+
+#[test]
+fn a_body_over_the_limit_or_not_json_is_refused_and_the_server_carries_on() {
+    let product = crate::product();
+    let server = product.serve_http();
+    let mut client = server.client();
+    let ping = |length: usize| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}{}"#, " ".repeat(length - 40));
+    assert_eq!(client.send("POST", "/mcp", ping(4 << 20)).status, 200);
+    assert_eq!(client.send("POST", "/mcp", ping((4 << 20) + 1)).status, 413);
+    let mut client = server.client();
+    for body in ["{".to_owned(), String::new(), "[".repeat(100_000)] {
+        let reply = client.send("POST", "/mcp", body);
+        assert_eq!((reply.status, &reply.outcome().unwrap_err()["code"]), (400, &json!(-32700)));
+    }
+    assert_eq!(client.post("ping", json!({})).status, 200);
+}
+
+/// Sends a call and does not read its answer. Dropping the stream hangs up.
+fn begin_lookup(server: &HttpServer, token: &str) -> TcpStream {
+    let params = json!({"name": LOOKUP, "arguments": aspirin()});
+    let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).to_string();
+    let mut stream = TcpStream::connect(server.address()).unwrap();
+    let head = format!(
+        "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\nContent-Type: application/json\r\n\
+         Accept: application/json, text/event-stream\r\nContent-Length: {}\r\n\r\n",
+        body.len()
+    );
+    stream.write_all((head + &body).as_bytes()).unwrap();
+    stream
+}
+
+#[test]
+fn a_busy_subject_gets_429_a_full_server_503_and_hanging_up_frees_the_place() {
+    let product = with_tokens().with("MCP_HTTP_MAX_REQUESTS", "4").with("SOURCEBOOK_CALL_SECONDS", "600");
+    product.simulator.inject("", std::iter::repeat(Fault::Stall(Duration::from_secs(600))));
+    let server = product.serve_http();
+    let mut scraper =
+        server.connection().token(&mint(&product, &["--subject", "m", "--scopes", "metrics:read"])).blocking();
+    let mut await_load = |load: usize| {
+        eventually("the load", || scraper.get("/metrics").body.contains(&format!("in_progress {load}")).then_some(()));
+    };
+    let tokens = ["a", "b", "c", "d"].map(|subject| mint(&product, &["--subject", subject]));
+    let (mut first, mut newcomer) = (client_of("a", &product, &server), client_of("e", &product, &server));
+
+    let mut calls = vec![begin_lookup(&server, &tokens[0])];
+    await_load(1);
+    let refused = first.post("ping", json!({}));
+    assert_eq!((refused.status, refused.header("retry-after")), (429, "1"));
+    assert_eq!(newcomer.post("ping", json!({})).status, 200);
+
+    calls.extend(tokens[1..].iter().map(|token| begin_lookup(&server, token)));
+    await_load(4);
+    let refused = newcomer.post("ping", json!({}));
+    assert_eq!((refused.status, refused.header("retry-after")), (503, "1"));
+    assert_eq!(newcomer.get("/healthz").status, 200);
+
+    drop(calls);
+    await_load(0);
+    assert_eq!(server.log().matches("failed: CANCELLED").count(), 4, "{}", server.log());
+    assert_eq!(first.post("ping", json!({})).status, 200);
+}
