@@ -1,1 +1,55 @@
 //! CoinGecko and DeFiLlama tools for Sourcebook.
+//!
+//! [`tools`] gives them all. Behind them are a client and pure parsers for each provider, and one resolver that turns
+//! an id, slug, address, name or ticker into a coin, a protocol or a chain.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! let store = store::Store::in_folder(folder.path());
+//! let upstream = upstream::Upstream::new(store.clone(), Default::default());
+//! let tools = sourcebook_crypto::tools(&upstream, &datasets::Datasets::new(store), None);
+//! assert!(tools.iter().any(|tool| tool.name() == "token_dossier"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+#![allow(dead_code)]
+
+mod address;
+mod chart;
+mod figures;
+mod gecko;
+mod group;
+mod llama;
+mod loose;
+mod memo;
+mod names;
+mod resolve;
+mod series;
+mod tools;
+
+use std::sync::Arc;
+
+use datasets::Datasets;
+use secrecy::SecretString;
+use toolkit::Tool;
+use upstream::Upstream;
+
+/// What the tools share.
+struct Crypto {
+    gecko: gecko::Gecko,
+    llama: llama::Llama,
+    datasets: Datasets,
+}
+
+/// The `crypto` toolset. `coingecko_key` may be a Demo or a Pro key.
+pub fn tools(upstream: &Upstream, datasets: &Datasets, coingecko_key: Option<SecretString>) -> Vec<Tool> {
+    let crypto = Arc::new(Crypto {
+        gecko: gecko::Gecko::new(upstream.clone(), coingecko_key),
+        llama: llama::Llama::new(upstream.clone()),
+        datasets: datasets.clone(),
+    });
+    let all = [
+        Tool::new("token_dossier", crypto.clone(), tools::dossier::run).comma_list("ids").refreshable(),
+        Tool::new("crypto_history", crypto, tools::history::run).gives_image(),
+    ];
+    all.into_iter().map(|tool| tool.in_toolset("crypto").read_only().open_world()).collect()
+}

@@ -4,6 +4,6 @@ use toolkit::Tool;
 
 use crate::app::App;
 
-pub fn tools(_app: &App) -> Vec<Tool> {
-    Vec::new()
+pub fn tools(app: &App) -> Vec<Tool> {
+    crypto::tools(&app.upstream, &app.datasets, app.settings.crypto.coingecko_api_key.clone())
 }
