@@ -33,7 +33,7 @@ pub use select::{Rows, Selection};
 pub use store::db::Param;
 use store::{Catalogue, Store};
 use toolkit::{Session, Tool};
-pub use writer::Writer;
+pub use writer::{MOST_COLUMNS, Writer, cells_of, distinct};
 
 /// The datasets of every subject. Each method takes the session, and sees only its caller's.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use toolkit::{ToolError, origin_of};
 
 use crate::{About, Column, Datasets, Kind, Param, Table, quoted};
 
-const MOST_COLUMNS: usize = 1000;
+pub const MOST_COLUMNS: usize = 1000;
 /// An object with more fields than this is a map, not a record, and stays one JSON cell.
 const MOST_FLATTENED_FIELDS: usize = 40;
 
@@ -183,11 +183,16 @@ impl Writer {
 }
 
 /// `name`, or `name_2` and so on if SQL would take it for one of `taken` or for the row's number.
-pub(crate) fn distinct<'a>(name: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
+pub fn distinct<'a>(name: &str, taken: impl Iterator<Item = &'a str> + Clone) -> String {
     let free = |candidate: &String| {
         !taken.clone().chain(["_rowid_", "_wider", ""]).any(|it| it.eq_ignore_ascii_case(candidate))
     };
     std::iter::once(name.to_owned()).chain((2..).map(|copy| format!("{name}_{copy}"))).find(free).unwrap_or_default()
+}
+
+/// The cells that [`Writer::append`] makes of a JSON row, by column.
+pub fn cells_of(row: &Value) -> Vec<(Cow<'_, str>, &Value)> {
+    Flat::of(row).cells
 }
 
 #[derive(Default)]

@@ -35,6 +35,8 @@ pub struct Options {
     pub secrets: Vec<SecretString>,
     /// If set, clients see only these tools. The others can still be reached by inner calls.
     pub listed_tools: Option<Vec<String>>,
+    /// Ways to print a result on a command line, besides Markdown and JSON.
+    pub cli_formats: &'static [crate::cli::Format],
     /// The application's steps in every call.
     pub hooks: Arc<dyn Hooks>,
 }
@@ -52,6 +54,7 @@ impl Options {
             support_email: None,
             secrets: Vec::new(),
             listed_tools: None,
+            cli_formats: &[],
             hooks: Arc::new(NoHooks),
         }
     }
@@ -99,6 +102,7 @@ impl Registry {
         if tool.project == ProjectArgument::Required && self.options.project_roots.len() == 1 {
             tool.project = ProjectArgument::Optional;
         }
+        tool.cli_formats = self.options.cli_formats;
         self.tools.push(tool);
         Ok(())
     }

@@ -11,6 +11,7 @@ use crate::{Object, Tool, names, schema};
 
 // Ids with a space cannot clash with an argument's name.
 const JSON: &str = "cli json";
+const FORMAT: &str = "cli format";
 const REFRESH: &str = "cli refresh";
 const OUTPUT: &str = "cli output";
 
@@ -26,7 +27,7 @@ pub fn command(tool: &Tool) -> Command {
     let summary = tool.description().split(". ").next().unwrap_or_default().trim_end_matches('.');
     let switch = |id, long, help| Arg::new(id).long(long).help(help).action(ArgAction::SetTrue);
     let common = [
-        Some(switch(JSON, "json", "Print JSON instead of Markdown")),
+        Some(switch(JSON, "json", "Print JSON instead of Markdown").group(FORMAT)),
         (tool.is_open_world() && !tool.is_refreshable()).then(|| switch(REFRESH, "refresh", "Skip the cache")),
         tool.gives_image
             .then(|| Arg::new(OUTPUT).long("image-file").value_name("FILE").help("Where to write the image")),
@@ -36,6 +37,7 @@ pub fn command(tool: &Tool) -> Command {
         .long_about(tool.description().to_owned())
         .args(schema::properties(input).map(|(name, argument)| flag(name, argument, schema::requires(input, name))))
         .next_help_heading("Common options")
+        .args(tool.cli_formats.iter().map(|format| switch(format.help, format.flag, format.help).group(FORMAT)))
         .args(common.into_iter().flatten())
 }
 
@@ -80,6 +82,7 @@ pub(super) fn parse(program: &str, tool: &Tool, words: &[String]) -> Result<Invo
     let is_set = |id| matches.try_get_one(id).is_ok_and(|flag| flag == Some(&true));
     let output = Output {
         json: is_set(JSON),
+        format: tool.cli_formats.iter().find(|format| is_set(format.help)).copied(),
         image_file: matches.try_get_one::<String>(OUTPUT).ok().flatten().map(PathBuf::from),
     };
     Ok(Invocation { arguments, refresh: is_set(REFRESH), output })

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 pub use flags::command;
-pub use output::{complain, print};
+pub use output::{Format, complain, print};
 use tokio::sync::mpsc;
 
 use crate::{Call, Caller, Interface, Registry, Tool, names};

@@ -1,17 +1,30 @@
 //! What a person at a terminal sees: progress, the answer or the errors.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::mpsc;
 
-use crate::{Content, Event, Failure, Success, render};
+use crate::{Content, Event, Failure, Object, Success, ToolError, render};
+
+/// Another way to print a result, which an application lists in [`crate::Options::cli_formats`].
+#[derive(Clone, Copy)]
+pub struct Format {
+    /// The flag that chooses it, without dashes.
+    pub flag: &'static str,
+    /// The flag's help.
+    pub help: &'static str,
+    /// Gives the text for standard output, and removes the fields that this holds. The others go to standard error,
+    /// so that no warning is lost.
+    pub render: fn(&mut Object) -> Result<String, ToolError>,
+}
 
 pub(super) struct Output {
     pub json: bool,
+    pub format: Option<Format>,
     pub image_file: Option<PathBuf>,
 }
 
@@ -80,7 +93,19 @@ pub(super) fn show(outcome: Result<Success, Failure>, output: &Output) -> ExitCo
     if !files.is_empty() {
         success.data.insert("files".into(), files.into());
     }
-    print(&if output.json { success.into_json().to_string() } else { success.text() })
+    let Some(format) = output.format else {
+        return print(&if output.json { success.into_json().to_string() } else { success.text() });
+    };
+    let rendered = (format.render)(&mut success.data);
+    if let Some(rest) = Some(success.text()).filter(|rest| !rest.is_empty()) {
+        complain(&rest);
+    }
+    match rendered {
+        Ok(text) if text.is_empty() => ExitCode::SUCCESS,
+        Ok(text) if io::stdout().is_terminal() => print(&render::printable(&text)),
+        Ok(text) => print(&text),
+        Err(error) => complain(&format!("error: {error}")),
+    }
 }
 
 /// Writes to the path that the user chose, or else to the first free name in the working directory.
