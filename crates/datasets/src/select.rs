@@ -46,6 +46,11 @@ impl PartialInput {
 }
 
 impl Datasets {
+    /// Whether every dataset that `query` names is complete.
+    pub async fn is_complete(&self, session: &Session, query: &str) -> Result<bool, ToolError> {
+        Ok(self.catalogue(session).find(words_of(query)).await?.iter().all(|listing| listing.complete))
+    }
+
     /// Runs `query` and hands its column names and rows to `consume`, on a blocking thread. An incomplete dataset
     /// gets a `DATASET_INCOMPLETE` warning.
     pub async fn select<T: Send + 'static>(
@@ -54,11 +59,9 @@ impl Datasets {
         query: &str,
         consume: impl FnOnce(Vec<String>, Rows) -> Result<T, ToolError> + Send + 'static,
     ) -> Result<Selection<T>, ToolError> {
-        let words = query.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let words = words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic())).map(str::to_lowercase);
         let catalogue = self.catalogue(session);
         let mut files = Vec::new();
-        for listing in catalogue.find(Vec::from_iter(words.collect::<IndexSet<_>>())).await? {
+        for listing in catalogue.find(words_of(query)).await? {
             files.push((About::of(&listing)?, catalogue.local_file(&listing).await?));
         }
         if files.len() > MOST_DATASETS {
@@ -85,6 +88,13 @@ impl Datasets {
             Err(error) => Err(error),
         }
     }
+}
+
+/// The words of a query that could be names of datasets.
+fn words_of(query: &str) -> Vec<String> {
+    let words = query.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let words = words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic())).map(str::to_lowercase);
+    Vec::from_iter(words.collect::<IndexSet<_>>())
 }
 
 fn columns_of(datasets: &[About], query: &str) -> String {

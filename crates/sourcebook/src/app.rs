@@ -48,6 +48,7 @@ impl App {
             support_email: settings.support_email.clone(),
             secrets: settings.secrets(),
             listed_tools: settings.mode.listed_tools().filter(|_| self.interface != Interface::Cli),
+            cli_formats: &[files::CSV],
             hooks: Arc::new(Keeper::new(self)),
             ..Options::new("sourcebook", env!("CARGO_PKG_VERSION"))
         });

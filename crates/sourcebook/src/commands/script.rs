@@ -15,6 +15,9 @@ pub struct Script {
     /// Print JSON instead of Markdown
     #[arg(long)]
     json: bool,
+    /// Print the result's main list as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     /// Skip the cache
     #[arg(long)]
     refresh: bool,
@@ -28,7 +31,7 @@ impl Script {
         };
         let code = code.map_err(|why| ToolError::new("FILE_UNREADABLE", format!("{}: {why}", self.file.display())))?;
         let mut words = vec![format!("--code={code}"), format!("--args={}", serde_json::json!(self.args))];
-        let switches = [(self.json, "--json"), (self.refresh, "--refresh")];
+        let switches = [(self.json, "--json"), (self.csv, "--csv"), (self.refresh, "--refresh")];
         words.extend(switches.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag.to_owned()));
         Ok(toolkit::cli::run(registry, "execute", &words).await)
     }

@@ -3,6 +3,7 @@
 mod code;
 mod crypto;
 mod entrez;
+mod files;
 mod research;
 mod web;
 
@@ -23,6 +24,7 @@ pub fn register(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
     let is_offered = |tool: &Tool| app.settings.offers(tool.toolset()) && (has_files || !tool.needs_project());
     let mut offered = all.into_iter().flatten().filter(is_offered);
     offered.try_for_each(|tool| registry.add(tool))?;
+    files::add(app, registry)?;
     code::add(app, registry)?;
     research::add_resources_and_prompts(app, registry)
 }

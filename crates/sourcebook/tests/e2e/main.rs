@@ -5,6 +5,7 @@ mod codemode;
 mod crypto;
 mod entrez;
 mod faults;
+mod files;
 mod pubchem;
 mod research;
 mod spine;

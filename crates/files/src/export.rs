@@ -1,0 +1,195 @@
+//! `export_dataset`, and the resource that stands in for its file.
+
+use std::fs::File;
+use std::path::Path;
+
+use datasets::{Datasets, Kind, Rows, quoted};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use toolkit::{Content, Session, ToolError, Variables};
+
+use crate::place;
+use crate::write::{Format, Sink, failed};
+
+pub const TEMPLATE: &str = "export://{format}/{kind}/{what}";
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'.');
+/// A resource is one message, held whole in memory.
+const LARGEST_DOWNLOAD: u64 = 32 << 20;
+/// Added to every row of an incomplete export, because a file travels on without the answer's warning.
+const INCOMPLETE_COLUMN: &str = "dataset_incomplete";
+
+/// Write a dataset or a SQL query to a file.
+#[derive(Deserialize, JsonSchema)]
+pub struct Input {
+    /// Ends in .csv .tsv .xlsx .jsonl or, for articles, .ris
+    filename: String,
+    /// name or name.table
+    dataset: Option<String>,
+    /// Or a SELECT
+    query: Option<String>,
+    /// Replace the file
+    #[serde(default)]
+    overwrite: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Output {
+    complete: Option<bool>,
+    path: Option<String>,
+    /// The file as an MCP resource, where the server may write to no folder
+    download: Option<String>,
+    row_count: u64,
+    bytes: u64,
+}
+
+pub enum What {
+    Dataset(String),
+    Query(String),
+}
+
+pub struct Written {
+    pub rows: u64,
+    pub is_complete: bool,
+}
+
+/// One table of the file.
+struct Part {
+    name: String,
+    query: String,
+    /// Empty for a query, whose columns have no declared types.
+    kinds: Vec<Kind>,
+}
+
+pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result<Output, ToolError> {
+    let what = match (input.dataset, input.query) {
+        (Some(name), None) => What::Dataset(name.trim().to_owned()),
+        (None, Some(query)) => What::Query(query),
+        _ => return Err(ToolError::invalid("Give either dataset or query")),
+    };
+    let extension = place::extension(Path::new(&input.filename));
+    let format = Format::of(&extension)?;
+    let output = |Written { rows, is_complete }, bytes| Output {
+        complete: (!is_complete).then_some(false),
+        path: None,
+        download: None,
+        row_count: rows,
+        bytes,
+    };
+    if session.registry().options().project_roots.is_empty() {
+        let (written, bytes) = in_memory(datasets, session, &what, format).await?;
+        let (kind, text) = match &what {
+            What::Dataset(name) => ("dataset", name),
+            What::Query(query) => ("query", query),
+        };
+        let download = format!("export://{extension}/{kind}/{}", utf8_percent_encode(text, ESCAPED));
+        return Ok(Output { download: Some(download), ..output(written, bytes.len() as u64) });
+    }
+
+    let path = place::visible(session, &input.filename)?;
+    let exists = || {
+        ToolError::new("FILE_EXISTS", format!("{} is already there", input.filename))
+            .context("Choose another name, or set overwrite")
+    };
+    if Format::of(&place::extension(&path))? != format || (path.exists() && !input.overwrite) {
+        return Err(exists());
+    }
+    // Written beside its place and then renamed, so that a failure leaves neither half a file nor a damaged old one.
+    let folder = path.parent().unwrap_or(&path);
+    std::fs::create_dir_all(folder).map_err(failed)?;
+    let draft = tempfile::Builder::new().prefix(".export-").make_in(folder, |path| File::create_new(path));
+    let (file, draft) = draft.map_err(failed)?.into_parts();
+    let written = write(datasets, session, &what, format, file).await?;
+    let bytes = draft.metadata().map_err(failed)?.len();
+    match if input.overwrite { draft.persist(&path) } else { draft.persist_noclobber(&path) } {
+        Ok(()) => Ok(Output { path: Some(path.display().to_string()), ..output(written, bytes) }),
+        Err(refused) if refused.error.kind() == std::io::ErrorKind::AlreadyExists => Err(exists()),
+        Err(refused) => Err(failed(refused.error)),
+    }
+}
+
+pub async fn download(datasets: &Datasets, session: &Session, variables: Variables) -> Result<Content, ToolError> {
+    let variable = |name: &str| variables.get(name).cloned().unwrap_or_default();
+    let what =
+        if variable("kind") == "query" { What::Query(variable("what")) } else { What::Dataset(variable("what")) };
+    let format = Format::of(&variable("format"))?;
+    Ok(Content::new(format.media_type(), in_memory(datasets, session, &what, format).await?.1))
+}
+
+async fn in_memory(
+    datasets: &Datasets,
+    session: &Session,
+    what: &What,
+    format: Format,
+) -> Result<(Written, Vec<u8>), ToolError> {
+    let (file, path) = tempfile::NamedTempFile::new().map_err(failed)?.into_parts();
+    let written = write(datasets, session, what, format, file).await?;
+    if path.metadata().map_err(failed)?.len() > LARGEST_DOWNLOAD {
+        let message = format!("With no project folder, an export may take {} MiB", LARGEST_DOWNLOAD >> 20);
+        return Err(ToolError::new("EXPORT_TOO_LARGE", message).context("Export it in parts, with LIMIT and OFFSET"));
+    }
+    Ok((written, session.blocking(move || std::fs::read(&path)).await?.map_err(failed)?))
+}
+
+async fn write(
+    datasets: &Datasets,
+    session: &Session,
+    what: &What,
+    format: Format,
+    file: File,
+) -> Result<Written, ToolError> {
+    // RIS
+    let (mut sink, mut is_complete) = (Sink::new(format, file), true);
+    for Part { name, query, kinds } in parts(datasets, session, what, format).await? {
+        let is_partial = !datasets.is_complete(session, &query).await?;
+        is_complete &= !is_partial;
+        let copy = move |mut columns: Vec<String>, rows: Rows| {
+            let flag = is_partial.then(|| datasets::distinct(INCOMPLETE_COLUMN, columns.iter().map(String::as_str)));
+            columns.extend(flag);
+            let complete = |mut cells: Vec<Value>| {
+                cells.iter_mut().zip(&kinds).for_each(|(cell, kind)| restore(cell, *kind));
+                cells.extend(is_partial.then_some(Value::Bool(true)));
+                cells
+            };
+            sink.table(&name, &columns, &mut rows.map(|row| row.map(complete))).map(|()| sink)
+        };
+        sink = datasets.select(session, &query, copy).await?.value;
+    }
+    let rows = session.blocking(move || sink.finish()).await??;
+    Ok(Written { rows, is_complete })
+}
+
+/// SQLite holds a flag as a number and a list as text.
+fn restore(cell: &mut Value, kind: Kind) {
+    match (kind, &*cell) {
+        (Kind::Boolean, Value::Number(number)) => *cell = (number.as_i64() != Some(0)).into(),
+        (Kind::Json, Value::String(json)) => *cell = serde_json::from_str(json).unwrap_or_else(|_| cell.clone()),
+        _ => {}
+    }
+}
+
+async fn parts(datasets: &Datasets, session: &Session, what: &What, format: Format) -> Result<Vec<Part>, ToolError> {
+    let reference = match what {
+        What::Query(query) => return Ok(vec![Part { name: "result".into(), query: query.clone(), kinds: Vec::new() }]),
+        What::Dataset(reference) => reference,
+    };
+    let (name, wanted) =
+        reference.split_once('.').map_or((reference.as_str(), None), |(name, table)| (name, Some(table)));
+    let about = datasets.about(session, name).await?;
+    let tables =
+        about.tables.iter().filter(|table| wanted.is_none_or(|wanted| table.name.eq_ignore_ascii_case(wanted)));
+    let part = |table: &datasets::Table| Part {
+        name: table.name.clone(),
+        query: format!("SELECT * FROM {}.{} ORDER BY _rowid_", quoted(&about.name), quoted(&table.name)),
+        kinds: table.columns.iter().map(|column| column.kind).collect(),
+    };
+    let parts: Vec<_> = tables.map(part).collect();
+    if parts.is_empty() || (parts.len() > 1 && format != Format::Xlsx) {
+        let all: Vec<_> = about.tables.iter().map(|table| format!("{}.{}", about.name, table.name)).collect();
+        let message = format!("{reference} is not one table, and only xlsx holds several");
+        return Err(ToolError::invalid(message).context(format!("Tables: {}", all.join(", "))));
+    }
+    Ok(parts)
+}
