@@ -20,10 +20,10 @@ const LARGEST_DOWNLOAD: u64 = 32 << 20;
 /// Added to every row of an incomplete export, because a file travels on without the answer's warning.
 const INCOMPLETE_COLUMN: &str = "dataset_incomplete";
 
-/// Write a dataset or a SQL query to a file.
+/// Write a dataset or query to a file.
 #[derive(Deserialize, JsonSchema)]
 pub struct Input {
-    /// Ends in .csv .tsv .xlsx .jsonl or, for articles, .ris
+    /// .csv .tsv .xlsx .jsonl; .ris for articles
     filename: String,
     /// name or name.table
     dataset: Option<String>,

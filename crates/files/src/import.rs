@@ -18,7 +18,7 @@ use crate::{Files, place};
 const LARGEST_FILE: u64 = 200 << 20;
 const PREVIEW_ROWS: usize = 3;
 
-/// Import a table (csv, tsv, xlsx, jsonl) as a dataset, or a pdf, html, txt or md file as a source.
+/// Import csv, tsv, xlsx or jsonl as a dataset; pdf, html, txt or md as a source.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {

@@ -14,6 +14,8 @@ mod import;
 mod main_list;
 mod place;
 mod read;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use datasets::Datasets;

@@ -217,12 +217,7 @@ impl<'a> Cells<'a> {
         if numeric * 2 >= total
             && let Some(odd) = self.values().find(|(_, cell)| !is_number(*cell))
         {
-            self.warn(
-                session,
-                "NUMBERS_AS_TEXT",
-                STAYS_TEXT,
-                odd,
-            );
+            self.warn(session, "NUMBERS_AS_TEXT", STAYS_TEXT, odd);
         }
         if cas_numbers * 2 >= total {
             let is_mangled = |(_, cell): &(u32, Cell)| {

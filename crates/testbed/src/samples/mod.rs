@@ -2,7 +2,7 @@
 
 mod codemode;
 mod crypto;
-mod data;
+pub(crate) mod data;
 mod entrez;
 mod pubchem;
 mod research;

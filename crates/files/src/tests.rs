@@ -1,0 +1,106 @@
+//! The two tools in a registry, for what the binary cannot set up quickly.
+
+use std::sync::Arc;
+
+use calamine::{Data, Reader, Xlsx};
+use serde_json::{Value, json};
+use toolkit::{Call, Options, Registry, Session};
+
+use super::*;
+
+struct Desk {
+    folder: tempfile::TempDir,
+    registry: Arc<Registry>,
+}
+
+impl Desk {
+    /// Holds the dataset `t`.
+    async fn with(tables: &[(&str, Value)], is_partial: bool) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::in_folder(&folder.path().join(".home"));
+        let files = Files { datasets: Datasets::new(store.clone()), store };
+        let mut writer = files.datasets.writer().unwrap();
+        tables.iter().for_each(|(name, rows)| writer.append(name, rows.as_array().unwrap()).unwrap());
+        writer.is_partial = is_partial;
+        files.datasets.save(&Session::detached(Call::default()), writer, Some("t")).await.unwrap();
+        let mut registry =
+            Registry::new(Options { project_roots: vec![folder.path().into()], ..Options::new("t", "0") });
+        files.tools().into_iter().for_each(|tool| registry.add(tool).unwrap());
+        Self { folder, registry: Arc::new(registry) }
+    }
+
+    async fn export(&self, arguments: Value) -> Result<Value, String> {
+        let outcome = self.registry.call("export_dataset", arguments, Call::default()).await;
+        outcome.map(|answer| answer.into_json()).map_err(|failure| failure.to_string())
+    }
+
+    async fn text(&self, filename: &str) -> String {
+        self.export(json!({"dataset": "t", "filename": filename})).await.unwrap();
+        std::fs::read_to_string(self.folder.path().join(filename)).unwrap()
+    }
+}
+
+#[tokio::test]
+async fn text_stays_text_in_every_format() {
+    let row = json!({"=cas": "75-05-8", "name": "=HYPERLINK(\"x\")", "lot": "007", "charge": -1, "big": 1_i64 << 60,
+                     "toxic": true, "codes": ["H225", "H319"]});
+    let desk = Desk::with(&[("a", json!([row]))], false).await;
+    let csv = "\u{feff}'=cas,name,lot,charge,big,toxic,codes\n\
+               75-05-8,\"'=HYPERLINK(\"\"x\"\")\",007,-1,1152921504606846976,true,H225; H319\n";
+    assert_eq!(desk.text("a.csv").await, csv);
+    assert_eq!(desk.text("a.jsonl").await, format!("{row}\n"));
+
+    desk.export(json!({"dataset": "t.a", "filename": "new/a.xlsx"})).await.unwrap();
+    let mut workbook: Xlsx<_> = calamine::open_workbook(desk.folder.path().join("new/a.xlsx")).unwrap();
+    assert!(workbook.worksheet_formula("a").unwrap().is_empty());
+    let text = |text: &str| Data::String(text.into());
+    let cells =
+        [text("75-05-8"), text("=HYPERLINK(\"x\")"), text("007"), Data::Float(-1.0), text("1152921504606846976")];
+    assert_eq!(workbook.worksheet_range("a").unwrap().rows().nth(1).unwrap()[..5], cells);
+}
+
+#[tokio::test]
+async fn an_incomplete_export_says_so_in_its_answer_and_its_file() {
+    let desk = Desk::with(&[("a", json!([{"n": 1}]))], true).await;
+    assert_eq!(desk.text("a.csv").await, "\u{feff}n,dataset_incomplete\n1,true\n");
+    let answer = desk.export(json!({"query": "SELECT count(*) FROM t", "filename": "b.xlsx"})).await.unwrap();
+    assert_eq!(answer["complete"], false);
+    assert!(answer["warnings"][0].as_str().unwrap().starts_with("DATASET_INCOMPLETE"));
+}
+
+#[tokio::test]
+async fn only_a_workbook_holds_several_tables() {
+    let desk = Desk::with(&[("a", json!([{"n": 1}])), ("b", json!([{"m": 2}, {"m": 3}]))], false).await;
+    assert!(desk.export(json!({"dataset": "t", "filename": "t.csv"})).await.unwrap_err().ends_with("Tables: t.a, t.b"));
+    assert_eq!(desk.export(json!({"dataset": "t", "filename": "t.xlsx"})).await.unwrap()["rowCount"], 3);
+    let workbook: Xlsx<_> = calamine::open_workbook(desk.folder.path().join("t.xlsx")).unwrap();
+    assert_eq!(workbook.sheet_names(), ["a", "b"]);
+}
+
+#[tokio::test]
+async fn a_failed_export_leaves_the_old_file_and_nothing_else() {
+    let desk = Desk::with(&[("a", json!([{"long": "x".repeat(40_000)}]))], false).await;
+    let path = desk.folder.path().join("a.xlsx");
+    std::fs::write(&path, "mine").unwrap();
+    assert!(desk.export(json!({"dataset": "t", "filename": "a.xlsx"})).await.unwrap_err().starts_with("FILE_EXISTS"));
+    let refusal = desk.export(json!({"dataset": "t", "filename": "a.xlsx", "overwrite": true})).await.unwrap_err();
+    assert!(refusal.starts_with("TOO_LARGE_FOR_XLSX") && refusal.contains("long in row 1"), "{refusal}");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+    assert_eq!(std::fs::read_dir(desk.folder.path()).unwrap().count(), 2);
+
+    desk.export(json!({"query": "SELECT 1", "filename": "a.xlsx", "overwrite": true})).await.unwrap();
+    assert!(std::fs::read(&path).unwrap().starts_with(b"PK"));
+}
+
+#[test]
+fn the_main_list_is_the_longest_of_records_and_the_rest_is_left() {
+    let render = |mut result: Value| ((CSV.render)(result.as_object_mut().unwrap()).map_err(|it| it.code), result);
+    let rows = json!([{"a": 1, "c": {"d": "x"}}, {"a": 2, "b": true}]);
+    let (csv, rest) = render(json!({"errors": [{"a": 1}, {}, {}], "ids": [1, 2, 3], "result": {"rows": rows}}));
+    assert_eq!(csv.unwrap(), "a,b,c_d\n1,,x\n2,true,");
+    assert_eq!(rest["ids"], json!([1, 2, 3]));
+    assert_eq!(render(json!({"warnings": ["W"], "n": 1})), (Ok("n\n1".into()), json!({"warnings": ["W"]})));
+    assert_eq!(render(json!({"rows": []})).0.unwrap(), "");
+    let preview = json!({"rows": rows, "dataset": {"name": "t", "tables": [{"rows": 900}]}});
+    assert_eq!(render(preview).0.unwrap_err(), "ROWS_IN_DATASET");
+}
