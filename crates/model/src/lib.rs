@@ -66,7 +66,7 @@ pub enum Flag {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Citation {
-    /// A person as `Family, Given`; a group as its name.
+    /// A person as `Family, Given` or `Family, Given, Jr`; a group as its name, in braces if that holds a comma.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub authors: Vec<String>,
     /// The journal, book or site.

@@ -1,0 +1,256 @@
+//! Fetches records a page at a time, and accounts for every id that was asked for.
+
+use std::collections::{HashMap, HashSet};
+
+use futures::{StreamExt, stream};
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+use toolkit::{Keep, Session, ToolError};
+use upstream::{Answer, Fault, Fetched, Reply};
+
+use super::{Kept, Record};
+use crate::eutils::reply::{BAD_ID, TOO_LARGE_FOR_JSON};
+use crate::eutils::{DAY, History, Ncbi, Params};
+use crate::ids::{Database, Id};
+use crate::pubmed::{Article, parse};
+
+/// Enough to keep the rate slots in use while a slow page arrives.
+const PAGES_AT_ONCE: usize = 3;
+
+/// How to get one kind of record.
+pub struct Loader<T> {
+    pub database: Database,
+    pub utility: &'static str,
+    pub options: Params,
+    pub page_size: usize,
+    pub read: fn(&Reply) -> Result<Vec<T>, Fault>,
+}
+
+pub enum Wanted {
+    Ids(Vec<Id>),
+    History { set: History, start: usize, count: usize },
+}
+
+/// The records in the order asked for, and the ids that gave none.
+pub struct Loaded<T> {
+    pub records: Vec<Fetched<T>>,
+    pub missing: Vec<Missing>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Missing {
+    pub id: String,
+    /// notFound, invalid, failed or pending
+    pub status: &'static str,
+}
+
+impl Missing {
+    pub fn not_found(session: &Session, database: &Database, id: &Id) -> Self {
+        let message = format!("{} has no record with this id", database.provider());
+        session.error(ToolError::new("RECORD_NOT_FOUND", message).context(id.to_string()));
+        Self { id: id.to_string(), status: "notFound" }
+    }
+
+    /// Reads ids, drops repeats, and reports those that cannot be ids of this database.
+    pub fn sort_out(session: &Session, database: &Database, given: &[String]) -> (Vec<Id>, Vec<Self>) {
+        let (mut ids, mut invalid, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for text in given {
+            let words = || text.split([' ', '\t', ';']).filter(|word| !word.is_empty());
+            let several = || words().map(|word| Id::parse(database, word)).collect::<Option<Vec<_>>>();
+            match Id::parse(database, text).map(|id| vec![id]).or_else(several).filter(|found| !found.is_empty()) {
+                Some(found) => ids.extend(found.into_iter().filter(|id| seen.insert(id.clone()))),
+                None => {
+                    let advice = match database.name() {
+                        "pubmed" => "pubmed_cite gives the PMID of a DOI or PMCID",
+                        _ => "a search gives the ids of a name",
+                    };
+                    let message = format!("Not an id in {}; {advice}", database.name());
+                    session.error(ToolError::new("INVALID_ID", message).context(text));
+                    invalid.push(Self { id: text.clone(), status: "invalid" });
+                }
+            }
+        }
+        (ids, invalid)
+    }
+}
+
+impl Loader<Article> {
+    pub fn pubmed() -> Self {
+        Self::fetch(&Database::pubmed(), 500, parse::articles)
+    }
+}
+
+impl<T: Record> Loader<T> {
+    pub fn fetch(database: &Database, page_size: usize, read: fn(&Reply) -> Result<Vec<T>, Fault>) -> Self {
+        let options = vec![("retmode", "xml".into())];
+        Self { database: database.clone(), utility: "efetch.fcgi", options, page_size, read }
+    }
+
+    async fn send(
+        &self,
+        ncbi: &Ncbi,
+        session: &Session,
+        which: Params,
+        expected: usize,
+    ) -> Result<Fetched<Vec<T>>, ToolError> {
+        let mut params = [vec![("db", self.database.name().to_owned())], which, self.options.clone()].concat();
+        let read = self.read;
+        // A record that is missing now may be there in an hour. A bulk page with a few gaps is still worth keeping.
+        let reader = move |reply: &Reply| {
+            let records = read(reply)?;
+            Ok(if records.len() < expected && expected <= 200 {
+                Answer::Absent(records)
+            } else {
+                Answer::Found(records)
+            })
+        };
+        let request = |params: &Params| {
+            Ok::<_, ToolError>(ncbi.request(self.utility, params)?.cache_for(DAY).max_bytes(256 << 20))
+        };
+        match ncbi.upstream.fetch(session, request(&params)?, reader).await {
+            Err(error) if error.code == TOO_LARGE_FOR_JSON => {
+                params.retain(|(name, _)| *name != "retmode");
+                ncbi.upstream.fetch(session, request(&params)?, reader).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// One request's records in the order of `ids`, and the ids that none of them answers.
+    pub async fn page(
+        &self,
+        ncbi: &Ncbi,
+        session: &Session,
+        ids: &[Id],
+    ) -> Result<(Fetched<Vec<T>>, Vec<Id>), ToolError> {
+        let mut sent = ids.to_vec();
+        let mut fetched = Fetched { value: Vec::new(), retrieved_at: Timestamp::now() };
+        while !sent.is_empty() {
+            match self.send(ncbi, session, vec![("id", Id::join(&sent))], sent.len()).await {
+                Ok(answer) => {
+                    fetched = answer;
+                    break;
+                }
+                // One unknown accession can make NCBI refuse the whole list.
+                Err(error) if error.code == BAD_ID => {
+                    let named: HashSet<_> = error.context.split([' ', ',', ';', ':']).map(Id::of).collect();
+                    let before = sent.len();
+                    sent.retain(|id| !named.contains(id));
+                    if sent.len() == before {
+                        return Err(error);
+                    }
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let missing = self.arrange(ids, &mut fetched.value);
+        Ok((fetched, missing))
+    }
+
+    /// Keeps, for each id, the last record that answers it: PubMed may send several versions of one article.
+    fn arrange(&self, ids: &[Id], records: &mut Vec<T>) -> Vec<Id> {
+        let named =
+            records.iter().enumerate().flat_map(|(at, it)| it.ids(&self.database).into_iter().map(move |id| (id, at)));
+        let places: HashMap<Id, usize> = named.collect();
+        let mut unplaced: Vec<_> = records.drain(..).map(Some).collect();
+        let mut missing = Vec::new();
+        for id in ids {
+            match places.get(id) {
+                Some(at) => records.extend(unplaced[*at].take()),
+                None => missing.push(id.clone()),
+            }
+        }
+        // Records that do not say which id they answer cannot be matched, only counted.
+        let before = records.len();
+        records.extend(unplaced.into_iter().flatten().filter(|record| record.ids(&self.database).is_empty()));
+        if records.len() > before { Vec::new() } else { missing }
+    }
+
+    /// The records that exist, by id. Any failure fails the whole.
+    pub async fn by_id(
+        &self,
+        ncbi: &Ncbi,
+        session: &Session,
+        ids: &[Id],
+    ) -> Result<HashMap<Id, Fetched<T>>, ToolError> {
+        let mut found = HashMap::new();
+        for page in ids.chunks(self.page_size) {
+            let (Fetched { value: records, retrieved_at }, _) = self.page(ncbi, session, page).await?;
+            let keyed =
+                |value: T| Some((value.ids(&self.database).into_iter().next()?, Fetched { value, retrieved_at }));
+            found.extend(records.into_iter().filter_map(keyed));
+        }
+        Ok(found)
+    }
+
+    /// All that can be had in this call. What is missing is recorded in the session.
+    pub async fn all(&self, ncbi: &Ncbi, session: &Session, wanted: &Wanted) -> Result<Loaded<T>, ToolError> {
+        let mut loaded = Loaded { records: Vec::new(), missing: Vec::new() };
+        let ids = match wanted {
+            Wanted::Ids(ids) => ids,
+            Wanted::History { set, start, count } => {
+                // The next page starts after the places asked for, however many records came.
+                for from in (*start..start + count).step_by(self.page_size) {
+                    let size = self.page_size.min(start + count - from);
+                    let range = vec![("retstart", from.to_string()), ("retmax", size.to_string())];
+                    match self.send(ncbi, session, [set.params(), range].concat(), 1).await {
+                        Ok(page) if page.value.is_empty() => break,
+                        Ok(page) => loaded.add(page),
+                        Err(error) if from > *start && !error.is_deadline() => {
+                            session.error(error.context(format!("From retstart {from}, which may be past the end")));
+                            break;
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+                return Ok(loaded);
+            }
+        };
+        let pages: Vec<_> = ids
+            .chunks(self.page_size)
+            .map(|page| async move { (page, self.page(ncbi, session, page).await) })
+            .collect();
+        let mut pages = stream::iter(pages).buffered(PAGES_AT_ONCE);
+        let (mut done, mut pending) = (0, 0);
+        while let Some((page, outcome)) = pages.next().await {
+            let mark = |status| page.iter().map(move |id| Missing { id: id.to_string(), status });
+            match outcome {
+                Ok((records, absent)) => {
+                    loaded.add(records);
+                    loaded.missing.extend(absent.iter().map(|id| Missing::not_found(session, &self.database, id)));
+                }
+                Err(error) if loaded.records.is_empty() && loaded.missing.is_empty() => return Err(error),
+                Err(error) if error.is_deadline() => {
+                    pending += page.len();
+                    loaded.missing.extend(mark("pending"));
+                }
+                Err(error) => {
+                    session.error(error);
+                    loaded.missing.extend(mark("failed"));
+                }
+            }
+            done += page.len();
+            session.progress(done, Some(ids.len()), "records");
+        }
+        if pending > 0 {
+            session.unfinished(ids.len() - pending, ids.len(), ncbi.time_for(pending.div_ceil(self.page_size)));
+        }
+        Ok(loaded)
+    }
+}
+
+impl<T: Record> Loaded<T> {
+    fn add(&mut self, Fetched { value, retrieved_at }: Fetched<Vec<T>>) {
+        self.records.extend(value.into_iter().map(|value| Fetched { value, retrieved_at }));
+    }
+
+    /// Takes the records out, each in the form to be shown and with its origin.
+    pub fn keep<U>(&mut self, database: &Database, show: impl Fn(T) -> U) -> Vec<Kept<U>> {
+        let keep = |it: Fetched<T>| Kept {
+            resource: Keep(it.value.origin(database, it.retrieved_at)),
+            record: show(it.value),
+        };
+        self.records.drain(..).map(keep).collect()
+    }
+}

@@ -1,0 +1,4 @@
+//! One module for each tool.
+
+pub mod query;
+pub mod search;
