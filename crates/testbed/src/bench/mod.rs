@@ -4,6 +4,7 @@ mod codemode;
 mod crypto;
 mod data;
 mod entrez;
+mod every_tool;
 mod extract;
 mod measure;
 mod peers;
@@ -33,6 +34,8 @@ const AREAS: &[Area] = &[
     ("research", research::run),
     ("codemode", codemode::run),
     ("team", team::run),
+    ("small", every_tool::small),
+    ("large", every_tool::large),
 ];
 
 pub struct Bench {
