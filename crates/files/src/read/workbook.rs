@@ -58,7 +58,7 @@ fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, 
     let digits: Vec<_> =
         cells.styles().iter().map(|style| padded_digits(&style.number_format.as_ref()?.format_code)).collect();
     let mut grid = Grid::new(name, None);
-    let (mut open_row, mut width, mut text) = (0, 0, String::new());
+    let (mut open_row, mut width, mut text, mut has_valueless_cell) = (0, 0, String::new(), false);
     let end_row = |grid: &mut Grid, row: u32, width: usize| {
         // A merged range may reach into cells that the file leaves out.
         grid.push(width, "", Stored::Text).map(|()| grid.end_row(row + 1))
@@ -69,6 +69,7 @@ fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, 
             still_wanted(session)?;
             end_row(&mut grid, std::mem::replace(&mut open_row, row), width)?;
         }
+        has_valueless_cell |= *cell.get_value() == DataRef::Empty;
         text.clear();
         let stored = write_cell(&mut text, cell.get_value(), digits.get(style).copied().flatten());
         if !text.is_empty() {
@@ -78,18 +79,21 @@ fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, 
     }
     end_row(&mut grid, open_row, width)?;
     drop(cells);
+    // Each of these reads the sheet again, so only where a blank needs explaining.
     if (0..grid.len()).any(|index| grid.row(index).filled().count() < width) {
-        explain_blanks(session, workbook, &mut grid)?;
+        for range in workbook.merge_cells_by_sheet_name(name).map_err(unreadable)? {
+            still_wanted(session)?;
+            grid.fill_down(range.start.1 as usize, range.start.0 + 1, range.end.0.saturating_add(1));
+        }
+    }
+    if has_valueless_cell {
+        warn_of_uncalculated(session, workbook, &grid)?;
     }
     Ok(grid)
 }
 
-/// A cell that reads as blank may be part of a merged range, or a formula that was never calculated.
-fn explain_blanks(session: &Session, workbook: &mut Workbook, grid: &mut Grid) -> Result<(), ToolError> {
-    for range in workbook.merge_cells_by_sheet_name(&grid.sheet).map_err(unreadable)? {
-        still_wanted(session)?;
-        grid.fill_down(range.start.1 as usize, range.start.0 + 1, range.end.0.saturating_add(1));
-    }
+/// A program that writes workbooks often leaves their formulas to be calculated when they are opened.
+fn warn_of_uncalculated(session: &Session, workbook: &mut Workbook, grid: &Grid) -> Result<(), ToolError> {
     let mut cells = workbook.worksheet_cells_reader(&grid.sheet).map_err(unreadable)?;
     while let Some(cell) = cells.next_cell_with_formula().map_err(unreadable)? {
         if let (DataRef::Empty, Some(formula)) = (&cell.value, &cell.formula) {
