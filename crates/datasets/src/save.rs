@@ -79,13 +79,18 @@ impl Datasets {
     }
 
     /// Saves each list as a table of one dataset.
-    pub async fn save_lists(&self, session: &Session, lists: Vec<List>) -> Result<Dataset, ToolError> {
+    pub async fn save_lists(
+        &self,
+        session: &Session,
+        lists: Vec<List>,
+        save_as: Option<&str>,
+    ) -> Result<Dataset, ToolError> {
         let datasets = self.clone();
         let write = move || {
             let mut writer = datasets.writer()?;
             lists.iter().try_for_each(|list| writer.append(&list.name, &list.rows)).map(|()| writer)
         };
-        self.save(session, session.blocking(write).await??, None).await
+        self.save(session, session.blocking(write).await??, save_as).await
     }
 }
 

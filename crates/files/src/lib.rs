@@ -5,7 +5,7 @@
 //!
 //! ```
 //! let mut result = serde_json::json!({"count": 1, "rows": [{"name": "=1+1", "codes": ["H225", "H319"]}]});
-//! let csv = (sourcebook_files::CSV.render)(result.as_object_mut().unwrap()).unwrap();
+//! let csv = (sourcebook_files::CSV.render)(&Default::default(), result.as_object_mut().unwrap()).unwrap();
 //! assert_eq!(csv, "name,codes\n'=1+1,H225; H319");
 //! ```
 

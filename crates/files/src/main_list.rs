@@ -8,11 +8,20 @@ use toolkit::{Object, ToolError};
 /// Lists about the call, not of its subject.
 const REMARKS: [&str; 5] = ["warnings", "suggestions", "errors", "dataset", "logs"];
 
+const LONGEST_OTHER_LIST: usize = 10;
+
 pub const CSV: Format = Format { flag: "csv", help: "Print the main list as CSV, and the rest on stderr", render };
 
-fn render(result: &mut Object) -> Result<String, ToolError> {
+fn render(schema: &Object, result: &mut Object) -> Result<String, ToolError> {
     let dataset = result.get("dataset").cloned();
-    let list = lists(result).into_iter().rev().max_by_key(|list| (list.iter().any(Value::is_object), list.len()));
+    // A list that the tool always gives is its subject; one that it may give is a side table, however long.
+    let rank = |(name, list): &(&str, &mut Vec<Value>)| {
+        let declared = schema.get("properties").is_some_and(|all| all[name]["items"]["type"] == "object");
+        let required =
+            schema.get("required").and_then(Value::as_array).is_some_and(|all| all.iter().any(|it| it == name));
+        (declared || list.iter().any(Value::is_object), required, list.len())
+    };
+    let list = lists(result).into_iter().rev().max_by_key(rank).map(|(_, list)| list);
     if let Some(Value::Object(dataset)) = dataset {
         let length = list.as_ref().map_or(0, |list| list.len());
         let mut tables = dataset.get("tables").and_then(Value::as_array).into_iter().flatten();
@@ -30,6 +39,10 @@ fn render(result: &mut Object) -> Result<String, ToolError> {
             vec![Value::Object(record)]
         }
     };
+
+    for (_, other) in lists(result).into_iter().filter(|(_, other)| other.len() > LONGEST_OTHER_LIST) {
+        *other = vec![format!("{} items, which --json gives", other.len()).into()];
+    }
 
     let rows: Vec<_> = rows.iter().map(cells_of).collect();
     let mut columns: Vec<String> = Vec::new();
@@ -61,10 +74,10 @@ fn is_remark(name: &str) -> bool {
     REMARKS.contains(&name)
 }
 
-fn lists(object: &mut Object) -> Vec<&mut Vec<Value>> {
+fn lists(object: &mut Object) -> Vec<(&str, &mut Vec<Value>)> {
     let fields = object.iter_mut().filter(|(name, _)| !is_remark(name));
-    let found = fields.flat_map(|(_, value)| match value {
-        Value::Array(list) => vec![list],
+    let found = fields.flat_map(|(name, value)| match value {
+        Value::Array(list) => vec![(name.as_str(), list)],
         Value::Object(inner) => lists(inner),
         _ => Vec::new(),
     });

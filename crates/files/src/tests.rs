@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use calamine::{Data, Reader, Xlsx};
 use serde_json::{Value, json};
-use toolkit::{Call, Options, Registry, Session};
+use toolkit::{Call, Object, Options, Registry, Session};
 
 use super::*;
 
@@ -93,8 +93,12 @@ async fn a_failed_export_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn the_main_list_is_the_longest_of_records_and_the_rest_is_left() {
-    let render = |mut result: Value| ((CSV.render)(result.as_object_mut().unwrap()).map_err(|it| it.code), result);
+fn the_main_list_is_printed_and_the_rest_is_left() {
+    let schema = Object::from_iter([("required".into(), json!(["main"]))]);
+    let render =
+        |mut result: Value| ((CSV.render)(&schema, result.as_object_mut().unwrap()).map_err(|it| it.code), result);
+    let (csv, rest) = render(json!({"side": vec![json!({"s": 1}); 11], "main": [{"m": 1}]}));
+    assert_eq!((csv.unwrap().as_str(), &rest["side"][0]), ("m\n1", &json!("11 items, which --json gives")));
     let rows = json!([{"a": 1, "c": {"d": "x"}}, {"a": 2, "b": true}]);
     let (csv, rest) = render(json!({"errors": [{"a": 1}, {}, {}], "ids": [1, 2, 3], "result": {"rows": rows}}));
     assert_eq!(csv.unwrap(), "a,b,c_d\n1,,x\n2,true,");

@@ -33,8 +33,12 @@ impl Hooks for Keeper {
     }
 
     async fn overflow(&self, session: &Session, lists: Vec<List>) -> Result<Option<Value>, ToolError> {
-        let dataset = self.datasets.save_lists(session, lists).await?;
+        let dataset = self.datasets.save_lists(session, lists, None).await?;
         serde_json::to_value(dataset).map(Some).map_err(ToolError::internal)
+    }
+
+    async fn save(&self, session: &Session, name: &str, lists: Vec<List>) -> Result<Value, ToolError> {
+        serde_json::to_value(self.datasets.save_lists(session, lists, Some(name)).await?).map_err(ToolError::internal)
     }
 
     async fn column(&self, session: &Session, reference: &str) -> Result<Option<Vec<Value>>, ToolError> {

@@ -133,14 +133,16 @@ async fn run(session: &Session, tool: &Tool, mut given: Value) -> Result<Object,
         _ => open_project(session, arguments.shift_remove("project"))?,
     };
     let refresh = tool.is_refreshable() && arguments.shift_remove("refresh").is_some_and(|flag| flag == true);
+    let save_as = tool.savable.then(|| arguments.shift_remove("saveAs")).flatten();
     session.set_input(Input { arguments: checked, project, refresh });
 
     let mut output = tool.run.run(session, arguments).await?;
     fit::drop_nulls(&mut output);
-    match output {
-        Value::Object(data) => Ok(data),
-        _ => Err(ToolError::internal("A tool's output must be an object")),
+    let Value::Object(mut data) = output else { return Err(ToolError::internal("A tool's output must be an object")) };
+    if let Some(Value::String(name)) = save_as {
+        fit::save(session, &name, &mut data).await?;
     }
+    Ok(data)
 }
 
 fn open_project(session: &Session, given: Option<Value>) -> Result<Option<Project>, ToolError> {

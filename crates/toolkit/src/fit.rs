@@ -10,6 +10,7 @@ const URI_CHARS: usize = 36;
 /// Room for the warnings that fitting itself adds.
 const NOTICE_CHARS: usize = 300;
 const SHORTEST_CUT: usize = 120;
+const SAVED_PREVIEW: usize = 3;
 
 pub(crate) fn json_width(c: char) -> usize {
     match c {
@@ -68,6 +69,26 @@ pub(crate) async fn keep_and_fit(session: &Session, data: &mut Object, room: Opt
     }
 }
 
+/// Hands every list to the save hook and leaves its first rows.
+pub(crate) async fn save(session: &Session, name: &str, data: &mut Object) -> Result<(), ToolError> {
+    let (mut found, mut whole, mut cut) = (Vec::new(), Vec::new(), Vec::new());
+    find_lists(data, "", &mut found);
+    for (name, rows) in found {
+        if rows.len() > SAVED_PREVIEW {
+            cut.push(format!("{name} shows {SAVED_PREVIEW} of {}", rows.len()));
+        }
+        let first_rows = rows.iter().take(SAVED_PREVIEW).cloned().collect();
+        whole.push(List { name, rows: std::mem::replace(rows, first_rows) });
+    }
+    data.insert("dataset".into(), session.registry().hooks().save(session, name, whole).await?);
+    cut.into_iter().for_each(|list| session.warn(first_rows_only().context(list)));
+    Ok(())
+}
+
+fn first_rows_only() -> ToolError {
+    ToolError::new("FIRST_ROWS_ONLY", "The dataset holds them all")
+}
+
 /// Hands the longest lists to the overflow hook and leaves their first rows. Gives the hook's description.
 async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Option<Value> {
     let mut rest = object_size(data);
@@ -101,11 +122,11 @@ async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Opt
         rows.truncate(rows_within(rows, left / (others + 1)));
         left = left.saturating_sub(rows.iter().map(|row| size(row) + 1).sum());
         if rows.len() < total {
-            let (code, advice) = match dataset {
-                Some(_) => ("FIRST_ROWS_ONLY", "The dataset holds them all"),
-                None => ("RESULT_CUT", "Ask for less at a time to see the rest"),
+            let warning = match dataset {
+                Some(_) => first_rows_only(),
+                None => ToolError::new("RESULT_CUT", "Ask for less at a time to see the rest"),
             };
-            session.warn(ToolError::new(code, advice).context(format!("{name} shows {} of {total}", rows.len())));
+            session.warn(warning.context(format!("{name} shows {} of {total}", rows.len())));
         }
     }
     dataset

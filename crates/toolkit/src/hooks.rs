@@ -24,6 +24,11 @@ pub trait Hooks: Send + Sync {
         Ok(None)
     }
 
+    /// Stores the lists of a [`crate::Tool::savable`] tool under the caller's name, and describes where they went.
+    async fn save(&self, _session: &Session, _name: &str, _lists: Vec<List>) -> Result<Value, ToolError> {
+        Err(ToolError::invalid("This server saves no results, so leave out saveAs"))
+    }
+
     /// The values of a list argument that was given as `column:{reference}`. With `None` it stays as given.
     async fn column(&self, _session: &Session, _reference: &str) -> Result<Option<Vec<Value>>, ToolError> {
         Ok(None)

@@ -30,6 +30,7 @@ pub struct Tool {
     destructive: bool,
     open_world: bool,
     refreshable: bool,
+    pub(crate) savable: bool,
     publishes_output: bool,
     pub(crate) gives_image: bool,
     pub(crate) project: ProjectArgument,
@@ -71,6 +72,7 @@ impl Tool {
             destructive: false,
             open_world: false,
             refreshable: false,
+            savable: false,
             publishes_output: true,
             gives_image: false,
             project: ProjectArgument::None,
@@ -130,6 +132,13 @@ impl Tool {
     #[must_use]
     pub fn refreshable(mut self) -> Self {
         self.refreshable = true;
+        self
+    }
+
+    /// Adds a `saveAs` argument, with which the result's lists go to [`crate::Hooks::save`], however short they are.
+    #[must_use]
+    pub fn savable(mut self) -> Self {
+        self.savable = true;
         self
     }
 
@@ -243,6 +252,10 @@ impl Tool {
                 if self.project != ProjectArgument::None {
                     let project = json!({"type": "string", "description": "Absolute path of the folder"});
                     properties.shift_insert(0, "project".into(), project);
+                }
+                if self.savable {
+                    properties
+                        .insert("saveAs".into(), json!({"type": "string", "description": "Dataset name, for sql"}));
                 }
                 if self.refreshable {
                     properties.insert("refresh".into(), json!({"type": "boolean", "description": "Skip the cache"}));

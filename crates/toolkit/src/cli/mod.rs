@@ -33,5 +33,5 @@ pub async fn run(registry: &Arc<Registry>, name: &str, words: &[String]) -> Exit
     let caller = Caller { interface: Interface::Cli, client: Some("command line".into()), ..Caller::default() };
     let call = Call { caller, refresh: invocation.refresh, events: Some(sender), ..Call::default() };
     let outcome = output::with_progress_bar(events, registry.call(name, invocation.arguments.into(), call)).await;
-    output::show(outcome, &invocation.output)
+    output::show(tool, outcome, &invocation.output)
 }

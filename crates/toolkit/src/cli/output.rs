@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::mpsc;
 
-use crate::{Content, Event, Failure, Object, Success, ToolError, render};
+use crate::{Content, Event, Failure, Object, Success, Tool, ToolError, render};
 
 /// Another way to print a result, which an application lists in [`crate::Options::cli_formats`].
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Format {
     pub help: &'static str,
     /// Gives the text for standard output, and removes the fields that this holds. The others go to standard error,
     /// so that no warning is lost.
-    pub render: fn(&mut Object) -> Result<String, ToolError>,
+    pub render: fn(output_schema: &Object, result: &mut Object) -> Result<String, ToolError>,
 }
 
 pub(super) struct Output {
@@ -70,7 +70,7 @@ fn new_bar() -> ProgressBar {
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-pub(super) fn show(outcome: Result<Success, Failure>, output: &Output) -> ExitCode {
+pub(super) fn show(tool: &Tool, outcome: Result<Success, Failure>, output: &Output) -> ExitCode {
     let mut success = match outcome {
         Ok(success) => success,
         Err(failure) if output.json => {
@@ -96,7 +96,7 @@ pub(super) fn show(outcome: Result<Success, Failure>, output: &Output) -> ExitCo
     let Some(format) = output.format else {
         return print(&if output.json { success.into_json().to_string() } else { success.text() });
     };
-    let rendered = (format.render)(&mut success.data);
+    let rendered = (format.render)(tool.output_schema(), &mut success.data);
     if let Some(rest) = Some(success.text()).filter(|rest| !rest.is_empty()) {
         complain(&rest);
     }
