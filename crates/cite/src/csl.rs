@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use hayagriva::archive::{self, ArchivedStyle};
 use hayagriva::citationberg::json::Item;
-use hayagriva::citationberg::{Locale, Style};
+use hayagriva::citationberg::{LayoutRenderingElement, Locale, NamesChild, Style};
 use hayagriva::{BibliographyDriver, BibliographyRequest, BufWriteFormat, CitationItem, CitationRequest};
 use serde_json::{Map, Value, json};
 
@@ -18,9 +18,15 @@ pub static APA: LazyLock<Style> = LazyLock::new(|| ArchivedStyle::AmericanPsycho
 pub static MLA: LazyLock<Style> = LazyLock::new(|| ArchivedStyle::ModernLanguageAssociation.get());
 pub static VANCOUVER: LazyLock<Style> = LazyLock::new(|| {
     let mut style = ArchivedStyle::NlmCitationSequence.get();
-    // When it sets the number apart, the processor takes the authors with it.
     if let Style::Independent(style) = &mut style {
-        style.bibliography.iter_mut().for_each(|list| list.second_field_align = None);
+        // The style leaves the name element implied, and the processor then prints no names.
+        for element in style.macros.iter_mut().flat_map(|it| &mut it.children) {
+            if let LayoutRenderingElement::Names(names) = element
+                && names.name().is_none()
+            {
+                names.children.insert(0, NamesChild::Name(Default::default()));
+            }
+        }
     }
     style
 });
@@ -75,9 +81,9 @@ fn name(name: &Name) -> Value {
 }
 
 pub fn styled(work: &Reference, style: &Style) -> String {
-    let is_numbered = std::ptr::eq(style, &*VANCOUVER);
+    let abbreviates = std::ptr::eq(style, &*VANCOUVER);
     let mut item = item(work);
-    if let Some(short) = work.container_short.as_deref().filter(|_| is_numbered) {
+    if let Some(short) = work.container_short.as_deref().filter(|_| abbreviates) {
         item["container-title"] = one_line(short).into();
     }
     let mut shielded = Vec::new();
@@ -89,7 +95,6 @@ pub fn styled(work: &Reference, style: &Style) -> String {
         }
     }
     let text = process(item, style).unwrap_or_else(|| one_line(&work.title));
-    let text = text.strip_prefix("1.").filter(|_| is_numbered).unwrap_or(&text).trim_start();
     let word = |c: char| shielded.get(u32::from(c).checked_sub(FIRST_SHIELD)? as usize).cloned();
     let text: String = text.chars().map(|c| word(c).unwrap_or_else(|| c.into())).collect();
     match work.note() {

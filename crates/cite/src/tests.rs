@@ -66,6 +66,10 @@ fn an_origin_is_a_web_page_unless_it_has_the_marks_of_an_article() {
         Reference::from(&page).format(Style::Apa),
         "A page. (n.d.). Example. Retrieved January 1, 1970, from https://example.org/a"
     );
+    for style in [Style::Mla, Style::Vancouver] {
+        let text = Reference::from(&page).format(style);
+        assert!(text.to_lowercase().contains("a page") && text.contains("example.org/a"), "{text}");
+    }
     let citation = Citation { pmid: Some("7".into()), ..Citation::default() };
     assert_eq!(Reference::from(&Origin { citation: Some(citation), ..page }).kind, Kind::Article);
 }
