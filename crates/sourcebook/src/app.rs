@@ -28,7 +28,11 @@ pub struct App {
 
 impl App {
     pub fn new(settings: Settings, interface: Interface) -> Result<Self, ToolError> {
-        let store = Store::in_folder(&settings.home()?).with_cache_limit(settings.cache_mib << 20);
+        let store = match settings.team.postgres()? {
+            Some(url) => Store::in_postgres(&url, &settings.home()?),
+            None => Store::in_folder(&settings.home()?),
+        };
+        let store = store.with_cache_limit(settings.cache_mib << 20);
         let config = upstream::Config {
             base: settings.upstream_base.clone(),
             offline: settings.offline,

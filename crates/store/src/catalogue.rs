@@ -1,12 +1,12 @@
 //! The catalogue of datasets: which subject has which file under which name.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempPath;
 
-use crate::db::{Row, Tx};
-use crate::{Error, Result, Store, params};
+use crate::db::{Dialect, Row, Tx};
+use crate::{Error, Result, Store, params, shared_files};
 
 pub(crate) const SCHEMA: &str = "
     CREATE TABLE datasets (
@@ -49,8 +49,9 @@ pub struct Catalogue<'a> {
 }
 
 impl Store {
-    fn dataset_folder(&self) -> PathBuf {
-        self.folder.join("datasets")
+    /// Copies have a folder of their own, so that sweeping them never touches the files of a local store.
+    pub(crate) fn dataset_folder(&self) -> PathBuf {
+        self.folder.join(if self.dialect == Dialect::Sqlite { "datasets" } else { "dataset-copies" })
     }
 
     /// An empty file to build a dataset in. It is removed unless it is given to [`Catalogue::add`].
@@ -71,21 +72,35 @@ impl Store {
             let sql = "DELETE FROM datasets WHERE kept = 0 AND used_at < ?1 AND NOT EXISTS
                        (SELECT 1 FROM research_datasets WHERE subject = datasets.subject AND dataset = datasets.name)";
             let removed = tx.execute(sql, params![before])?;
-            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-                // A young file may be a draft that another process is still writing.
-                let old = entry
-                    .metadata()
-                    .and_then(|it| it.modified())
-                    .is_ok_and(|at| at.elapsed().is_ok_and(|age| age > DAY));
-                let name = entry.file_name().to_string_lossy().into_owned();
-                if old && !is_listed(tx, name.trim_end_matches(".db"))? {
-                    std::fs::remove_file(entry.path()).ok();
+            if tx.dialect() == Dialect::Postgres {
+                shared_files::sweep(tx)?;
+            }
+            // A young file may be a draft that another process is still writing.
+            for path in files_older_than(&folder, DAY) {
+                if !is_listed(tx, &path.file_stem().unwrap_or_default().to_string_lossy())? {
+                    std::fs::remove_file(path).ok();
                 }
             }
             Ok(removed)
         };
         self.library.write(sweep).await
     }
+}
+
+pub(crate) fn files_older_than(folder: &Path, age: Duration) -> impl Iterator<Item = PathBuf> {
+    let is_old = move |entry: &std::fs::DirEntry| {
+        entry.metadata().and_then(|it| it.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|elapsed| elapsed > age))
+    };
+    std::fs::read_dir(folder).into_iter().flatten().flatten().filter(is_old).map(|entry| entry.path())
+}
+
+/// Gives a draft its final name once it is safely on disk, unless that file exists.
+pub(crate) fn persist(draft: TempPath, path: &Path) -> Result<()> {
+    if path.exists() {
+        return Ok(());
+    }
+    let on_disk = std::fs::File::options().write(true).open(&draft).and_then(|file| file.sync_all());
+    on_disk.and_then(|()| Ok(draft.persist(path)?)).map_err(|error| Error::io(path, &error))
 }
 
 fn is_listed(tx: &mut dyn Tx, file: &str) -> Result<bool> {
@@ -95,7 +110,11 @@ fn is_listed(tx: &mut dyn Tx, file: &str) -> Result<bool> {
 impl Catalogue<'_> {
     /// Where a dataset's file can be opened.
     pub async fn local_file(&self, listing: &Listing) -> Result<PathBuf> {
-        Ok(self.path(listing))
+        let path = self.path(listing);
+        if self.store.dialect == Dialect::Postgres {
+            shared_files::copy(self.store, &listing.file, &path).await?;
+        }
+        Ok(path)
     }
 
     fn path(&self, listing: &Listing) -> PathBuf {
@@ -106,6 +125,10 @@ impl Catalogue<'_> {
     /// Gives that name. A complete dataset is never replaced.
     pub async fn add(&self, names: Vec<String>, new: Listing, draft: TempPath) -> Result<Option<String>> {
         let (subject, path) = (self.subject.clone(), self.path(&new));
+        let upload = match self.store.dialect {
+            Dialect::Sqlite => None,
+            Dialect::Postgres => shared_files::upload(&self.store.library, &new.file, &draft).await?,
+        };
         let add = move |tx: &mut dyn Tx| {
             tx.lock("datasets")?;
             let sql = "INSERT INTO datasets VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (subject, name) DO UPDATE
@@ -117,9 +140,9 @@ impl Catalogue<'_> {
                 if tx.execute(sql, params![&subject, &name, &new.file, new.kept, new.complete, now, &new.about])? == 0 {
                     continue;
                 }
-                if !path.exists() {
-                    let on_disk = std::fs::File::options().write(true).open(&draft).and_then(|file| file.sync_all());
-                    on_disk.and_then(|()| Ok(draft.persist(&path)?)).map_err(|error| Error::io(&path, &error))?;
+                match tx.dialect() {
+                    Dialect::Sqlite => persist(draft, &path)?,
+                    Dialect::Postgres => shared_files::publish(tx, &new.file, upload, &draft)?,
                 }
                 return Ok(Some(name));
             }
@@ -178,6 +201,9 @@ impl Catalogue<'_> {
             let Some(mut row) = tx.first(sql, params![&subject, &name])? else { return Ok(false) };
             let file: String = row.take()?;
             if !is_listed(tx, &file)? {
+                if tx.dialect() == Dialect::Postgres {
+                    shared_files::delete(tx, &file)?;
+                }
                 // If it is in use, a later sweep removes it.
                 std::fs::remove_file(folder.join(format!("{file}.db"))).ok();
             }

@@ -11,6 +11,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("Cannot use {place}: {cause}")]
     Unavailable { place: String, cause: String },
+    #[error("Cannot use {place}: {cause}")]
+    Remote { place: String, cause: String },
     #[error("There is no room left for {place}")]
     Full { place: String },
     #[error("{place} has format {found}, and this version of Sourcebook knows formats up to {known}")]
@@ -37,6 +39,9 @@ impl From<Error> for ToolError {
     fn from(error: Error) -> Self {
         let (code, advice) = match error {
             Error::Unavailable { .. } => ("STORE_UNAVAILABLE", "SOURCEBOOK_HOME must be a folder that can be written"),
+            Error::Remote { .. } => {
+                ("STORE_UNAVAILABLE", "Try again; if it lasts, check SOURCEBOOK_STORE and its server")
+            }
             Error::Full { .. } => ("STORE_FULL", "Free some disk space; what was saved before is intact"),
             Error::TooNew { .. } => ("STORE_TOO_NEW", "Upgrade Sourcebook, or set SOURCEBOOK_HOME to another folder"),
             Error::Damaged(_) => ("STORE_DAMAGED", ""),

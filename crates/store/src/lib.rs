@@ -1,7 +1,8 @@
 //! What Sourcebook keeps: the HTTP [`Cache`], the rate slots that all processes share ([`Slots`]), [`Sources`], the
 //! [`Catalogue`] of datasets, and [`research`].
 //!
-//! Each is written once, in portable SQL, over the small interface in [`db`]. Nothing is opened until it is used.
+//! Each is written once, in portable SQL, over the small interface in [`db`], and lives in SQLite files or in
+//! PostgreSQL. Nothing is opened until it is used.
 //!
 //! ```
 //! use std::time::Duration;
@@ -25,16 +26,21 @@ pub mod db;
 mod error;
 pub mod research;
 mod search;
+mod shared_files;
 mod slots;
 mod sources;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
 pub use body::{Body, Spool};
 pub use cache::{Cache, Entry, Hit, Pin};
 pub use catalogue::{Catalogue, Listing};
-use db::{Db, Durability, Schema};
+pub use db::PostgresUrl;
+use db::Script::{Both, Only};
+use db::{Db, Dialect, Durability, Schema};
 pub use error::{Error, Result};
 pub use search::{Search, is_unspaced};
 pub use slots::{Claim, Pace, Pause, Slot, Slots};
@@ -43,18 +49,22 @@ pub use sweep::Swept;
 
 // Three databases, so that deleting the cache is always safe and a large write to it never delays a rate slot.
 // To change a released schema, add a migration; never edit one.
-const CACHE: Schema = Schema { name: "cache", durability: Durability::Disposable, migrations: &[&[cache::SCHEMA]] };
-const SLOTS: Schema = Schema { name: "slots", durability: Durability::Disposable, migrations: &[&[slots::SCHEMA]] };
+const CACHE: Schema =
+    Schema { name: "cache", durability: Durability::Disposable, migrations: &[&[Both(cache::SCHEMA)]] };
+const SLOTS: Schema =
+    Schema { name: "slots", durability: Durability::Disposable, migrations: &[&[Both(slots::SCHEMA)]] };
 const LIBRARY: Schema = Schema {
     name: "library",
     durability: Durability::Kept,
     migrations: &[&[
         // Version 1
-        sources::SCHEMA,
-        catalogue::SCHEMA,
-        research::SCHEMA,
-        sweep::SCHEMA,
-        search::SQLITE_SCHEMA,
+        Both(sources::SCHEMA),
+        Both(catalogue::SCHEMA),
+        Both(research::SCHEMA),
+        Both(sweep::SCHEMA),
+        Only(Dialect::Sqlite, search::SQLITE_SCHEMA),
+        Only(Dialect::Postgres, search::POSTGRES_SCHEMA),
+        Only(Dialect::Postgres, shared_files::SCHEMA),
     ]],
 };
 
@@ -66,6 +76,7 @@ pub struct Store {
     slots: Db,
     library: Db,
     cache_limit: u64,
+    dialect: Dialect,
 }
 
 impl Store {
@@ -80,6 +91,19 @@ impl Store {
             slots: Db::sqlite(folder.join("slots.db"), &SLOTS),
             library: Db::sqlite(folder.join("library.db"), &LIBRARY),
             cache_limit: Self::CACHE_LIMIT,
+            dialect: Dialect::Sqlite,
+        }
+    }
+
+    /// A store that many machines share. `folder` holds only what can be fetched from it again.
+    pub fn in_postgres(url: &PostgresUrl, folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            cache: Db::postgres(url, &CACHE),
+            slots: Db::postgres(url, &SLOTS),
+            library: Db::postgres(url, &LIBRARY),
+            cache_limit: Self::CACHE_LIMIT,
+            dialect: Dialect::Postgres,
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::db::{Dialect, Tx};
 use crate::sources::strings;
 use crate::{Result, SourceList, params};
@@ -16,6 +18,26 @@ pub(crate) const SQLITE_SCHEMA: &str = "
         DELETE FROM source_words WHERE rowid = (SELECT key FROM source_keys WHERE subject = old.subject AND id = old.id);
         DELETE FROM source_keys WHERE subject = old.subject AND id = old.id;
     END;";
+
+// PostgreSQL's own English drops words such as "no" and "a", which a phrase may turn on.
+pub(crate) const POSTGRES_SCHEMA: &str = "
+    CREATE TEXT SEARCH DICTIONARY source_stems (TEMPLATE = snowball, LANGUAGE = english);
+    CREATE TEXT SEARCH CONFIGURATION source_english (COPY = simple);
+    ALTER TEXT SEARCH CONFIGURATION source_english ALTER MAPPING FOR asciiword, word WITH source_stems;
+    CREATE TABLE source_words (
+        subject TEXT NOT NULL,
+        id TEXT NOT NULL,
+        weight BIGINT NOT NULL,
+        words TSVECTOR NOT NULL,
+        FOREIGN KEY (subject, id) REFERENCES sources ON DELETE CASCADE
+    );
+    CREATE INDEX source_words_by_source ON source_words (subject, id);
+    CREATE INDEX source_words_by_word ON source_words USING gin (words);";
+
+/// A `tsvector` keeps only a word's first 255 places, so a text is indexed in passages of that length. They overlap,
+/// and a phrase longer than the overlap is looked for in pieces.
+const PASSAGE_WORDS: usize = 255;
+const OVERLAP_WORDS: usize = 24;
 
 /// What to look for. Case, accents and English word endings do not matter.
 #[derive(Clone, Debug)]
@@ -40,6 +62,7 @@ pub(crate) struct Document<'a> {
 pub(crate) fn index(tx: &mut dyn Tx, subject: &str, documents: &[Document]) -> Result<()> {
     match tx.dialect() {
         Dialect::Sqlite => index_in_sqlite(tx, subject, documents),
+        Dialect::Postgres => index_in_postgres(tx, subject, documents),
     }
 }
 
@@ -48,9 +71,15 @@ pub(crate) fn ids(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<Sou
     if search.phrases.is_empty() {
         return Ok(SourceList { total: 0, sources: Vec::new() });
     }
-    match tx.dialect() {
-        Dialect::Sqlite => ids_in_sqlite(tx, subject, search),
-    }
+    let ids = match tx.dialect() {
+        Dialect::Sqlite => ids_in_sqlite(tx, subject, search)?,
+        Dialect::Postgres => ids_in_postgres(tx, subject, search)?,
+    };
+    let total = ids.len() as u64;
+    Ok(SourceList {
+        total,
+        sources: ids.into_iter().skip(search.offset as usize).take(search.limit as usize).collect(),
+    })
 }
 
 /// Whether `c` is of a script that is written without spaces between words: Thai, Lao, kana or Han.
@@ -80,7 +109,7 @@ fn index_in_sqlite(tx: &mut dyn Tx, subject: &str, documents: &[Document]) -> Re
     Ok(())
 }
 
-fn ids_in_sqlite(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<SourceList<String>> {
+fn ids_in_sqlite(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<Vec<String>> {
     let quoted = |phrase: &String| format!("\"{}\"", spaced(phrase).replace(['"', '\0'], " "));
     let query = search.phrases.iter().map(quoted).collect::<Vec<_>>().join(if search.any { " OR " } else { " " });
     // A word in the title counts as five in the text.
@@ -88,10 +117,41 @@ fn ids_in_sqlite(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<Sour
                WHERE source_words MATCH ?1 AND k.key = source_words.rowid AND k.subject = ?2 AND (?3 IS NULL OR EXISTS
                    (SELECT 1 FROM research_sources WHERE subject = ?2 AND research = ?3 AND source = k.id))
                ORDER BY bm25(source_words, 5, 1), k.key DESC";
-    let ids = strings(tx, sql, params![&query, subject, search.research.as_ref()])?;
-    let total = ids.len() as u64;
-    Ok(SourceList {
-        total,
-        sources: ids.into_iter().skip(search.offset as usize).take(search.limit as usize).collect(),
-    })
+    strings(tx, sql, params![&query, subject, search.research.as_ref()])
+}
+
+/// The words that SQLite would find. PostgreSQL's parser keeps accents, and takes `and/or` or `<b>` for one token.
+fn words(text: &str) -> Vec<String> {
+    let plain: String = spaced(text).nfd().filter(|c| !('\u{300}'..='\u{36F}').contains(c)).nfc().collect();
+    plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn index_in_postgres(tx: &mut dyn Tx, subject: &str, documents: &[Document]) -> Result<()> {
+    // The first line is the title.
+    let sql = "INSERT INTO source_words
+               SELECT ?1, ?2, CASE line WHEN 1 THEN 5 ELSE 1 END, to_tsvector('source_english', passage)
+               FROM unnest(string_to_array(?3, chr(10))) WITH ORDINALITY AS lines (passage, line)";
+    for document in documents {
+        let text = words(document.text);
+        let passage = |start: usize| text[start..text.len().min(start + PASSAGE_WORDS)].join(" ");
+        let mut lines = vec![words(document.title).join(" ")];
+        lines.extend((0..text.len()).step_by(PASSAGE_WORDS - OVERLAP_WORDS).map(passage));
+        tx.execute(sql, params![subject, document.id, &lines.join("\n")])?;
+    }
+    Ok(())
+}
+
+fn ids_in_postgres(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<Vec<String>> {
+    let phrases: Vec<_> = search.phrases.iter().map(|phrase| words(phrase)).collect();
+    let phrases: Vec<_> = phrases.iter().flat_map(|it| it.chunks(OVERLAP_WORDS)).map(|piece| piece.join(" ")).collect();
+    let needed = if search.any { 1 } else { phrases.len() as i64 };
+    let sql = "SELECT id FROM (
+                   SELECT w.id, max(w.weight * ts_rank(w.words, query)) AS score
+                   FROM unnest(string_to_array(?1, chr(10))) WITH ORDINALITY AS lines (phrase, line),
+                       phraseto_tsquery('source_english', phrase) query, source_words w
+                   WHERE w.subject = ?2 AND w.words @@ query AND (?3 IS NULL OR EXISTS
+                       (SELECT 1 FROM research_sources WHERE subject = ?2 AND research = ?3 AND source = w.id))
+                   GROUP BY w.id, line) hits
+               GROUP BY id HAVING count(*) >= ?4 ORDER BY sum(score) DESC, id";
+    strings(tx, sql, params![&phrases.join("\n"), subject, search.research.as_ref(), needed])
 }

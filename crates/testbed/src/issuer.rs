@@ -134,6 +134,29 @@ impl Issuer {
         json!({"iss": self.url(), "aud": Self::AUDIENCE, "sub": subject, "scope": scope, "exp": Self::now() + 3600})
     }
 
+    /// The issuer's settings, a token with `scope`, one without, and one for each way of being invalid.
+    pub fn sample_tokens(&self, scope: &str) -> Value {
+        let good = self.claims("ada", scope);
+        let with = |name: &str, value: Value| {
+            let mut claims = good.clone();
+            claims[name] = value;
+            self.key.sign(&claims)
+        };
+        json!({
+            "url": self.url(),
+            "audience": Self::AUDIENCE,
+            "good": self.key.sign(&good),
+            "underScoped": with("scope", "openid".into()),
+            "invalid": {
+                "expired": with("exp", (Self::now() - 1).into()),
+                "wrong audience": with("aud", "https://other.example/mcp".into()),
+                "wrong issuer": with("iss", "https://other.example".into()),
+                "wrong key": SigningKey::rsa(&self.key.id).sign(&good),
+                "alg none": SigningKey::none(&self.key.id).sign(&good),
+            },
+        })
+    }
+
     pub fn token(&self, subject: &str, scope: &str) -> String {
         self.key.sign(&self.claims(subject, scope))
     }

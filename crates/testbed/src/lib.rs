@@ -26,6 +26,7 @@ mod exchange;
 mod http_client;
 mod http_server;
 mod issuer;
+pub mod postgres;
 mod product;
 pub mod recorded;
 pub mod samples;

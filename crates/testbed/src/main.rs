@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use clap::{Parser, Subcommand};
 use serde_json::Value;
-use sourcebook_testbed::{Simulator, recorded, tour};
+use sourcebook_testbed::{Issuer, Simulator, recorded, tour};
 
 #[derive(Parser)]
 struct Line {
@@ -25,6 +25,8 @@ enum Job {
         #[arg(long, num_args = 3, value_names = ["TEXT", "SERVICE", "ID"])]
         recording: Vec<String>,
     },
+    /// Print a test issuer's address and tokens as JSON, and run it until standard input closes
+    Issuer,
     /// Drive the product through MCP against the simulator, and print its answers
     Tour {
         /// Where reports go
@@ -43,12 +45,21 @@ fn main() {
             let simulator = Simulator::start();
             recording.chunks(3).for_each(|stub| simulator.stub(&stub[0], recorded::reply(&stub[1], &stub[2])));
             println!("{}", simulator.base());
-            std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).expect("standard input can be read");
+            wait_for_end_of_input();
+        }
+        Job::Issuer => {
+            let issuer = Issuer::start();
+            println!("{}", issuer.sample_tokens("pubchem:read"));
+            wait_for_end_of_input();
         }
         Job::Tour { into } => tour::run(&binary.unwrap_or_else(build), &into, &mut std::io::stdout()),
         #[cfg(target_os = "linux")]
         Job::Bench { areas } => sourcebook_testbed::bench::run(&binary.unwrap_or_else(build), &areas),
     }
+}
+
+fn wait_for_end_of_input() {
+    std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).expect("standard input can be read");
 }
 
 fn build() -> PathBuf {

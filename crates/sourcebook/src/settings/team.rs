@@ -4,7 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, ValueEnum, value_parser};
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
+use store::PostgresUrl;
 use toolkit::ToolError;
 use toolkit::auth::Authority;
 use url::Url;
@@ -49,6 +50,9 @@ pub struct Team {
     /// The issuer's keys [default: found by discovery]
     #[arg(long, env = "OAUTH_JWKS_URI")]
     pub oauth_jwks_uri: Option<String>,
+    /// A postgres:// URL, for replicas [default: SQLite in the data folder]
+    #[arg(long, env = "SOURCEBOOK_STORE", value_parser = secret)]
+    store: Option<SecretString>,
     /// Let subjects use each other's cache entries, and so learn what was looked up
     #[arg(long, env = "SOURCEBOOK_SHARED_CACHE", value_parser = BoolishValueParser::new())]
     #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
@@ -90,8 +94,15 @@ impl Team {
         Authority::shared_secret(secret, &self.identity()).map_err(|error| refuse(&error.message))
     }
 
+    /// Read here and not by clap, which would echo a URL that it refuses, password and all.
+    pub fn postgres(&self) -> Result<Option<PostgresUrl>, ToolError> {
+        let url = self.store.as_ref().map(|url| PostgresUrl::parse(url.expose_secret()));
+        url.transpose().map_err(|problem| invalid("SOURCEBOOK_STORE", &problem))
+    }
+
     pub(super) fn secrets(&self) -> impl Iterator<Item = SecretString> {
-        self.auth_secret_key.clone().into_iter()
+        let password = self.postgres().ok().flatten().and_then(|url| Some(url.password()?.into()));
+        [self.auth_secret_key.clone(), self.store.clone(), password].into_iter().flatten()
     }
 }
 

@@ -3,12 +3,17 @@
 //! Logic is a plain function that gets a [`Tx`] and runs on a blocking thread. Its SQL numbers parameters as `?1`,
 //! uses the column types `BIGINT`, `TEXT` and `BYTEA`, and keeps to what SQLite and PostgreSQL share.
 
+#[cfg(test)]
+pub(crate) mod clock;
+mod postgres;
 mod sqlite;
 mod value;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use postgres::PostgresUrl;
+use tokio::sync::Semaphore;
 pub use value::{Column, Param, Row, Value};
 
 use crate::{Error, Result};
@@ -19,10 +24,11 @@ macro_rules! params {
     ($($value:expr),* $(,)?) => { &[$($crate::db::Param::from($value)),*] };
 }
 
-/// The engine behind a transaction. Only full-text search may depend on it.
+/// The engine behind a transaction. Only full-text search, and where dataset files live, may depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Sqlite,
+    Postgres,
 }
 
 /// One transaction.
@@ -57,18 +63,29 @@ pub(crate) enum Durability {
     Disposable,
 }
 
+/// A part of a migration, and the engines that it is for.
+pub(crate) enum Script {
+    Both(&'static str),
+    Only(Dialect, &'static str),
+}
+
 /// A database's tables. Its format version is the number of migrations applied.
 pub(crate) struct Schema {
     pub name: &'static str,
     pub durability: Durability,
-    pub migrations: &'static [&'static [&'static str]],
+    pub migrations: &'static [&'static [Script]],
 }
 
 impl Schema {
     /// The scripts that bring a database of format `found` up to date.
-    fn pending(&self, place: &str, found: usize) -> Result<Vec<&'static str>> {
+    fn pending(&self, dialect: Dialect, place: &str, found: usize) -> Result<Vec<&'static str>> {
         let too_new = || Error::TooNew { place: place.to_owned(), found, known: self.migrations.len() };
-        Ok(self.migrations.get(found..).ok_or_else(too_new)?.concat())
+        let scripts = self.migrations.get(found..).ok_or_else(too_new)?.iter().copied().flatten();
+        let sql = |script: &Script| match *script {
+            Script::Both(sql) => Some(sql),
+            Script::Only(only, sql) => (only == dialect).then_some(sql),
+        };
+        Ok(scripts.filter_map(sql).collect())
     }
 }
 
@@ -81,11 +98,31 @@ trait Engine: Send + Sync {
 
 /// One database.
 #[derive(Clone)]
-pub struct Db(Arc<dyn Engine>);
+pub struct Db {
+    engine: Arc<dyn Engine>,
+    // Transactions wait here, where waiting takes neither a thread nor a connection. So these also size the pool.
+    readers: Arc<Semaphore>,
+    writers: Arc<Semaphore>,
+}
 
 impl Db {
+    /// SQLite takes one writer at a time, and queueing here is quicker than polling its lock.
     pub(crate) fn sqlite(path: PathBuf, schema: &'static Schema) -> Self {
-        Self(Arc::new(sqlite::Sqlite::new(path, schema)))
+        Self::new(sqlite::Sqlite::new(path, schema), 8, 1)
+    }
+
+    /// Writers of the cache and of the slots all take one lock, so more than one would only wait.
+    pub(crate) fn postgres(url: &PostgresUrl, schema: &'static Schema) -> Self {
+        let writers = if schema.durability == Durability::Kept { 3 } else { 1 };
+        Self::new(postgres::Postgres::new(url.clone(), schema), 4, writers)
+    }
+
+    fn new(engine: impl Engine + 'static, readers: usize, writers: usize) -> Self {
+        Self {
+            engine: Arc::new(engine),
+            readers: Semaphore::new(readers).into(),
+            writers: Semaphore::new(writers).into(),
+        }
     }
 
     /// Runs `work` on one consistent view of the data.
@@ -109,8 +146,10 @@ impl Db {
         writes: bool,
         work: impl FnOnce(&mut dyn Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let engine = self.0.clone();
+        let (engine, queue) = (self.engine.clone(), if writes { &self.writers } else { &self.readers });
+        let turn = queue.clone().acquire_owned().await.map_err(Error::damaged)?;
         let job = move || {
+            let _turn = turn;
             let (mut work, mut answer) = (Some(work), None);
             engine.transact(writes, &mut |tx| {
                 answer = work.take().map(|work| work(tx)).transpose()?;

@@ -12,19 +12,16 @@ use super::{Dialect, Durability, Engine, Param, Row, Schema, Tx, Value, Work};
 use crate::{Error, Result};
 
 const LONGEST_LOCK_WAIT: Duration = Duration::from_secs(20);
-const MOST_IDLE_CONNECTIONS: usize = 8;
 
 pub(super) struct Sqlite {
     path: PathBuf,
     schema: &'static Schema,
     idle: Mutex<Vec<Connection>>,
-    /// Writers of this process queue here instead of polling SQLite's lock.
-    writer: Mutex<()>,
 }
 
 impl Sqlite {
     pub fn new(path: PathBuf, schema: &'static Schema) -> Self {
-        Self { path, schema, idle: Mutex::default(), writer: Mutex::default() }
+        Self { path, schema, idle: Mutex::default() }
     }
 
     fn error(&self, error: rusqlite::Error) -> Error {
@@ -76,7 +73,7 @@ impl Sqlite {
     }
 
     fn pending(&self, found: u32) -> Result<Vec<&'static str>> {
-        self.schema.pending(&self.path.display().to_string(), found as usize)
+        self.schema.pending(Dialect::Sqlite, &self.path.display().to_string(), found as usize)
     }
 
     fn migrate(&self, connection: &mut Connection) -> Result<()> {
@@ -97,7 +94,6 @@ fn version(connection: &Connection) -> rusqlite::Result<u32> {
 
 impl Engine for Sqlite {
     fn transact(&self, writes: bool, work: Work) -> Result<()> {
-        let _turn = writes.then(|| lock(&self.writer));
         let idle = lock(&self.idle).pop();
         let connection = idle.map_or_else(|| self.open(), Ok)?;
         // On any error the connection is dropped, which rolls back.
@@ -105,10 +101,7 @@ impl Engine for Sqlite {
         tx.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[])?;
         work(&mut tx)?;
         tx.execute("COMMIT", &[])?;
-        let mut idle = lock(&self.idle);
-        if idle.len() < MOST_IDLE_CONNECTIONS {
-            idle.push(connection);
-        }
+        lock(&self.idle).push(connection);
         Ok(())
     }
 }

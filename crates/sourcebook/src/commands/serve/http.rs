@@ -20,6 +20,7 @@ pub fn run(app: &App) -> Result<ExitCode, ToolError> {
         allowed_origins: team.allowed_origins.clone(),
         authority: authority(app)?,
         most_requests: team.http_max_requests as usize,
+        announces_changes: team.postgres()?.is_none(),
         readiness: Some(readiness(app)),
         ..HttpOptions::default()
     };
