@@ -59,9 +59,10 @@ impl Upstream {
         request: Request,
         read: impl Fn(&Reply) -> Result<Answer<T>, Fault> + Send + Sync + 'static,
     ) -> Result<Fetched<T>, ToolError> {
-        let config = self.config();
-        let subject = if config.shared_cache { "" } else { &session.caller().subject };
-        let key = request.cache_key([subject, config.base.as_ref().map_or("", |base| base.as_str())]);
+        if request.guarded {
+            self.config().guard.check(&request.url)?;
+        }
+        let key = request.cache_key(self.cache_scope(session));
         let errand = Errand {
             upstream: self,
             session,
@@ -123,7 +124,7 @@ impl<T: Send + 'static> Errand<'_, T> {
     }
 
     async fn read(&self, reply: &Reply) -> Result<Answer<T>, Fault> {
-        if reply.body.len() <= READ_IN_PLACE {
+        if reply.body.len() <= READ_IN_PLACE && !self.request.slow_to_read {
             return (self.reader)(reply);
         }
         let (reader, reply) = (self.reader.clone(), reply.clone());
@@ -186,7 +187,7 @@ impl<T: Send + 'static> Errand<'_, T> {
 
     async fn attempt(&self, attempt: u32) -> Result<(Answer<T>, Reply), Setback> {
         let (inner, request) = (&self.upstream.0, self.request);
-        let prepared = inner.wire.prepare(request, inner.config.base.as_ref()).await?;
+        let prepared = inner.wire.prepare(request, &inner.config).await?;
         let turn = inner.pacer.turn(&inner.store, self.session, request).await?;
         let (response, took) = wire::send(prepared, request).await;
         inner.pacer.settle(&inner.store, request, &turn, took).await;

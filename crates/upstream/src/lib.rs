@@ -26,7 +26,9 @@
 mod checkpoint;
 mod fault;
 mod fetch;
+mod guard;
 mod keyed;
+mod memo;
 mod pacer;
 mod reply;
 mod request;
@@ -38,6 +40,7 @@ use std::sync::Arc;
 
 pub use fault::{Answer, Fault};
 pub use fetch::Fetched;
+pub use guard::{AllowedHost, Guard};
 pub use reply::Reply;
 pub use request::{Request, Service};
 use store::Store;
@@ -53,6 +56,8 @@ pub struct Config {
     pub offline: bool,
     /// Lets subjects use each other's cache entries.
     pub shared_cache: bool,
+    /// Which addresses a [`Request::guarded`] request may reach.
+    pub guard: Guard,
 }
 
 /// The way out. Clones share connections and queues. Nothing is set up until the first request.
@@ -82,5 +87,12 @@ impl Upstream {
 
     pub fn store(&self) -> &Store {
         &self.0.store
+    }
+
+    /// What cache entries are kept apart by: the subject and the base.
+    fn cache_scope<'a>(&'a self, session: &'a toolkit::Session) -> [&'a str; 2] {
+        let config = self.config();
+        let subject = if config.shared_cache { "" } else { &session.caller().subject };
+        [subject, config.base.as_ref().map_or("", Url::as_str)]
     }
 }

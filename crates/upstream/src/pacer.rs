@@ -54,6 +54,9 @@ impl Pacer {
                 Claim::Wait(wait) => (wait, None),
             };
             let too_long = wait > request.longest_wait.saturating_sub(started.elapsed());
+            if let Some(error) = request.used_up.as_ref().filter(|_| too_long && reason.is_none()) {
+                return Err(error.clone().context(try_again_in(wait)));
+            }
             if too_long || wait >= session.time_left() {
                 let (code, message) = match reason {
                     Some(reason) if too_long || wait > Slots::STEP => ("UPSTREAM_RATE_LIMITED", reason),

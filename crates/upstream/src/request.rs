@@ -52,6 +52,9 @@ pub struct Request {
     pub(crate) attempts: u32,
     pub(crate) longest_wait: Duration,
     pub(crate) at_most_once: bool,
+    pub(crate) guarded: bool,
+    pub(crate) slow_to_read: bool,
+    pub(crate) used_up: Option<ToolError>,
 }
 
 impl Request {
@@ -73,6 +76,9 @@ impl Request {
             attempts: 4,
             longest_wait: Duration::from_secs(300),
             at_most_once: false,
+            guarded: false,
+            slow_to_read: false,
+            used_up: None,
         })
     }
 
@@ -179,6 +185,27 @@ impl Request {
     #[must_use]
     pub fn at_most_once(mut self) -> Self {
         self.at_most_once = true;
+        self
+    }
+
+    /// The error to give when no slot comes within [`Self::wait_at_most`], as under a cap that the operator can raise.
+    #[must_use]
+    pub fn when_used_up(mut self, error: ToolError) -> Self {
+        self.used_up = Some(error);
+        self
+    }
+
+    /// Holds it to the [`crate::Guard`], as every request for an address that a caller chose must be.
+    #[must_use]
+    pub fn guarded(mut self) -> Self {
+        self.guarded = true;
+        self
+    }
+
+    /// Reads even a small reply off the async threads, as one that may unpack to much more.
+    #[must_use]
+    pub fn slow_to_read(mut self) -> Self {
+        self.slow_to_read = true;
         self
     }
 

@@ -12,7 +12,7 @@ use toolkit::ToolError;
 use url::{Position, Url};
 
 use crate::request::Payload;
-use crate::{Reply, Request, Upstream};
+use crate::{Config, Reply, Request, Upstream, guard};
 
 /// Why no whole reply came.
 pub(crate) enum Mishap {
@@ -26,12 +26,19 @@ pub(crate) enum Mishap {
 #[derive(Default)]
 pub(crate) struct Wire {
     client: OnceCell<reqwest::Client>,
+    /// Apart from the other, so that a guarded request never reuses a connection that was not checked.
+    checking_client: OnceCell<reqwest::Client>,
 }
 
 impl Wire {
     /// Builds the request, and on first use the client. Done before a slot is claimed, so that the send follows at once.
-    pub async fn prepare(&self, request: &Request, base: Option<&Url>) -> Result<reqwest::RequestBuilder, ToolError> {
-        let client = self.client.get_or_try_init(|| async { new_client() }).await?;
+    pub async fn prepare(&self, request: &Request, config: &Config) -> Result<reqwest::RequestBuilder, ToolError> {
+        let (base, guard) = (config.base.as_ref(), &config.guard);
+        // With a base, the connection goes to the operator's own endpoint.
+        let client = match request.guarded && base.is_none() && guard.checks_on_connect(&request.url).await? {
+            true => self.checking_client.get_or_try_init(|| async { new_client(guard.checking_client()) }).await?,
+            false => self.client.get_or_try_init(|| async { new_client(guard.plain_client()) }).await?,
+        };
         let request = request.with_secret_params();
         let mut builder = client.request(request.method(), target(&request.url, base));
         for (name, value) in &request.headers {
@@ -52,8 +59,8 @@ impl Wire {
     }
 }
 
-fn new_client() -> Result<reqwest::Client, ToolError> {
-    let builder = reqwest::Client::builder()
+fn new_client(builder: reqwest::ClientBuilder) -> Result<reqwest::Client, ToolError> {
+    let builder = builder
         .user_agent(Upstream::USER_AGENT)
         .redirect(reqwest::redirect::Policy::none())
         .retry(reqwest::retry::never())
@@ -114,6 +121,9 @@ pub(crate) async fn receive(
 }
 
 fn mishap(error: reqwest::Error) -> Mishap {
+    if let Some(refusal) = guard::refusal_in(&error) {
+        return Mishap::Final(refusal);
+    }
     match error {
         error if error.is_connect() => Mishap::Unreachable(cause(error)),
         error if error.is_builder() => Mishap::Final(ToolError::invalid(format!("Cannot send this: {}", cause(error)))),
