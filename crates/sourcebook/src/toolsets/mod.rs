@@ -15,7 +15,7 @@ pub fn register(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
     let all = [
         pubchem::tools(&app.upstream),
         entrez::tools(app),
-        web::tools(app),
+        web::tools(app)?,
         crypto::tools(app),
         research::tools(app),
         datasets::tools(&app.datasets),
