@@ -37,7 +37,7 @@ impl App {
             base: settings.upstream_base.clone(),
             offline: settings.offline,
             shared_cache: settings.team.shared_cache,
-            guard: upstream::Guard::allowing(settings.web.allowed_hosts.clone()),
+            guard: upstream::Guard::allowing(settings.web.private_hosts.clone()),
         };
         let (upstream, datasets) = (Upstream::new(store.clone(), config), Datasets::new(store.clone()));
         Ok(Self { settings, interface, store, upstream, datasets })

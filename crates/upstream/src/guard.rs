@@ -198,7 +198,7 @@ impl Guard {
 
 fn refusal(host: &str) -> ToolError {
     ToolError::new("ADDRESS_NOT_ALLOWED", format!("{host} is a local or private address"))
-        .context("The operator can list it in SOURCEBOOK_ALLOWED_HOSTS")
+        .context("The operator can list it in SOURCEBOOK_PRIVATE_HOSTS")
 }
 
 /// The refusal that caused `error`, if one did.

@@ -26,8 +26,8 @@ pub struct Web {
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub paid_calls_per_day: u32,
     /// Local or private hosts that fetch_content may read, as host or host:port, comma-separated
-    #[arg(long, env = "SOURCEBOOK_ALLOWED_HOSTS", value_delimiter = ',')]
-    pub allowed_hosts: Vec<AllowedHost>,
+    #[arg(long, env = "SOURCEBOOK_PRIVATE_HOSTS", value_delimiter = ',')]
+    pub private_hosts: Vec<AllowedHost>,
     /// Read pages that a site's robots.txt disallows
     #[arg(long, env = "SOURCEBOOK_IGNORE_ROBOTS", value_parser = BoolishValueParser::new())]
     #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
