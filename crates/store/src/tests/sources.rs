@@ -77,7 +77,7 @@ on_both_engines! {
         let store = site.process();
         let text: String = (0..60_000).map(|n| format!("w{n} the ")).collect();
         store.sources().keep("", vec![source(&site, "long", &text)]).await.unwrap();
-        for phrases in [&["w126 the w127 the w128"][..], &[&text[890..2690]], &["w59998 the w59999"], &["w1", "w59000"]] {
+        for phrases in [&["w126 the w127 the w128"][..], &[&text[text.find("w100 ").unwrap()..text.find("w300 ").unwrap()]], &["w59998 the w59999"], &["w1", "w59000"]] {
             assert_eq!(search(&store, "", phrases, false).await, ["long"], "{phrases:?}");
         }
         assert!(search(&store, "", &["w1 the w3"], false).await.is_empty());
