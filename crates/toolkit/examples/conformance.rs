@@ -50,11 +50,11 @@ async fn fail(_: &(), _: &Session, _: Nothing) -> Result<Said, ToolError> {
     Err(ToolError::new("ALWAYS_FAILS", "This tool has no other purpose"))
 }
 
-async fn work_aloud(_: &(), session: &Session, _: Nothing) -> Result<Said, ToolError> {
+async fn work_aloud(pause: &Duration, session: &Session, _: Nothing) -> Result<Said, ToolError> {
     for done in [0, 50, 100] {
         session.progress(done, Some(100), "percent");
         session.log(Level::INFO, &format!("{done}% done"));
-        tokio::time::sleep(Duration::from_millis(200)).await;
+        tokio::time::sleep(*pause).await;
     }
     Ok(Said { text: "Done" })
 }
@@ -81,8 +81,8 @@ fn registry(image: Content) -> Result<Registry, ToolError> {
         Tool::new("test_embedded_resource", vec![embedded.clone()], attach),
         Tool::new("test_multiple_content_types", vec![image.clone(), embedded], attach),
         Tool::new("test_error_handling", (), fail),
-        Tool::new("test_tool_with_progress", (), work_aloud),
-        Tool::new("test_logging_tool", (), work_aloud),
+        Tool::new("test_tool_with_progress", Duration::from_millis(100), work_aloud),
+        Tool::new("test_logging_tool", Duration::ZERO, work_aloud),
     ];
     tools.into_iter().try_for_each(|tool| registry.add(tool.read_only()))?;
 
