@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolkit::{Content, Session, ToolError, Variables};
+use toolkit::{Content, Draft, Session, ToolError, Variables};
 
 use crate::place;
 use crate::write::{Format, Sink, failed};
@@ -88,26 +88,14 @@ pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result
         return Ok(Output { download: Some(download), ..output(written, bytes.len() as u64) });
     }
 
-    let path = place::visible(session, &input.filename)?;
-    let exists = || {
-        ToolError::new("FILE_EXISTS", format!("{} is already there", input.filename))
-            .context("Choose another name, or set overwrite")
-    };
-    if Format::of(&place::extension(&path))? != format || (path.exists() && !input.overwrite) {
-        return Err(exists());
+    let path = session.project()?.resolve_visible(&input.filename)?;
+    if Format::of(&place::extension(&path))? != format {
+        return Err(ToolError::new(Draft::EXISTS, format!("{} is a link to a file of another type", input.filename)));
     }
-    // Written beside its place and then renamed, so that a failure leaves neither half a file nor a damaged old one.
-    let folder = path.parent().unwrap_or(&path);
-    std::fs::create_dir_all(folder).map_err(failed)?;
-    let draft = tempfile::Builder::new().prefix(".export-").make_in(folder, |path| File::create_new(path));
-    let (file, draft) = draft.map_err(failed)?.into_parts();
+    let (draft, file) = Draft::open(&path, input.overwrite)?;
     let written = write(datasets, session, &what, format, file).await?;
-    let bytes = draft.metadata().map_err(failed)?.len();
-    match if input.overwrite { draft.persist(&path) } else { draft.persist_noclobber(&path) } {
-        Ok(()) => Ok(Output { path: Some(path.display().to_string()), ..output(written, bytes) }),
-        Err(refused) if refused.error.kind() == std::io::ErrorKind::AlreadyExists => Err(exists()),
-        Err(refused) => Err(failed(refused.error)),
-    }
+    let bytes = session.blocking(|| draft.finish()).await??;
+    Ok(Output { path: Some(path.display().to_string()), ..output(written, bytes) })
 }
 
 pub async fn download(datasets: &Datasets, session: &Session, variables: Variables) -> Result<Content, ToolError> {

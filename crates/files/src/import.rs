@@ -51,7 +51,7 @@ pub struct Output {
 }
 
 pub async fn run(files: &Files, session: &Session, input: Input) -> Result<Output, ToolError> {
-    let path = place::visible(session, &input.filename)?;
+    let path = session.project()?.resolve_visible(&input.filename)?;
     let known = |label: &str| {
         Encoding::for_label_no_replacement(label.as_bytes())
             .ok_or_else(|| ToolError::invalid(format!("{label} is no encoding")).context("One is windows-1252"))

@@ -8,6 +8,7 @@ use crate::ToolError;
 #[derive(Clone, Debug)]
 pub struct Project {
     folder: PathBuf,
+    roots: Vec<PathBuf>,
 }
 
 impl Project {
@@ -24,7 +25,7 @@ impl Project {
         dunce::canonicalize(path)
             .ok()
             .filter(|folder| folder.is_dir() && real_roots.iter().any(|root| folder.starts_with(root)))
-            .map(|folder| Self { folder })
+            .map(|folder| Self { folder, roots: real_roots })
             .ok_or_else(|| refuse("is not an existing folder inside the allowed roots"))
     }
 
@@ -51,6 +52,18 @@ impl Project {
             }
         }
         Ok(path)
+    }
+
+    /// Like [`Self::resolve`], and also takes an absolute name inside the project. Hidden files and folders hold keys
+    /// and settings, so they are refused, whether the name, the project or a link leads into one.
+    pub fn resolve_visible(&self, filename: &str) -> Result<PathBuf, ToolError> {
+        let relative = Path::new(filename).strip_prefix(&self.folder).ok().and_then(Path::to_str).unwrap_or(filename);
+        let path = self.resolve(relative)?;
+        let is_visible = |below: &Path| !below.iter().any(|name| name != "." && name.as_encoded_bytes().starts_with(b"."));
+        if is_visible(Path::new(relative)) && self.roots.iter().any(|root| path.strip_prefix(root).is_ok_and(is_visible)) {
+            return Ok(path);
+        }
+        Err(ToolError::new("FILE_HIDDEN", format!("{filename} is a hidden file, or in a hidden folder")))
     }
 }
 

@@ -174,7 +174,8 @@ impl Registry {
         self.options.hooks.as_ref()
     }
 
-    pub(crate) fn redact(&self, text: &str) -> String {
+    /// `text` without the secrets of [`Options::secrets`].
+    pub fn redact(&self, text: &str) -> String {
         let secrets = self.options.secrets.iter().map(ExposeSecret::expose_secret).filter(|secret| !secret.is_empty());
         secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
     }

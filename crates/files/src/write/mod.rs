@@ -107,5 +107,5 @@ fn text_of(value: &Value) -> Cow<'_, str> {
 }
 
 pub fn failed(cause: impl std::fmt::Display) -> ToolError {
-    ToolError::new("FILE_NOT_WRITTEN", cause.to_string())
+    toolkit::Draft::failed(cause)
 }
