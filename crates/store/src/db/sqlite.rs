@@ -28,6 +28,13 @@ impl Sqlite {
         let place = self.path.display().to_string();
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Error::Full { place },
+            // What SQLite says when it has no room for the index of its journal.
+            _ if error
+                .sqlite_error()
+                .is_some_and(|it| it.extended_code.get() == rusqlite::ffi::SQLITE_IOERR_SHMSIZE) =>
+            {
+                Error::Full { place }
+            }
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
                 Error::Damaged(match self.schema.durability {
                     Durability::Disposable => format!("{place} is not readable, and is safe to delete"),
