@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use datasets::Datasets;
+use research::Workspace;
 use store::Store;
 use toolkit::{Interface, Options, Registry, ToolError};
 use upstream::Upstream;
@@ -24,6 +25,7 @@ pub struct App {
     pub store: Store,
     pub upstream: Upstream,
     pub datasets: Datasets,
+    pub workspace: Workspace,
 }
 
 impl App {
@@ -40,7 +42,9 @@ impl App {
             guard: upstream::Guard::allowing(settings.web.private_hosts.clone()),
         };
         let (upstream, datasets) = (Upstream::new(store.clone(), config), Datasets::new(store.clone()));
-        Ok(Self { settings, interface, store, upstream, datasets })
+        let base = settings.upstream_base.as_ref().map(|base| base.origin().ascii_serialization());
+        let workspace = Workspace::new(store.clone(), base);
+        Ok(Self { settings, interface, store, upstream, datasets, workspace })
     }
 
     pub fn registry(&self) -> Result<Arc<Registry>, ToolError> {

@@ -1,8 +1,9 @@
-//! Sourcebook's steps in every call: what is shown becomes a source, and what does not fit becomes a dataset.
+//! Sourcebook's steps in every call: what is shown becomes a source, what does not fit becomes a dataset, and both
+//! join the open research.
 
 use datasets::Datasets;
+use research::Workspace;
 use serde_json::Value;
-use store::{NewSource, Sources};
 use toolkit::{Failure, Hooks, List, Record, Session, Success, ToolError, async_trait};
 use upstream::Upstream;
 
@@ -11,25 +12,19 @@ use crate::app::App;
 pub struct Keeper {
     upstream: Upstream,
     datasets: Datasets,
+    workspace: Workspace,
 }
 
 impl Keeper {
     pub fn new(app: &App) -> Self {
-        Self { upstream: app.upstream.clone(), datasets: app.datasets.clone() }
+        Self { upstream: app.upstream.clone(), datasets: app.datasets.clone(), workspace: app.workspace.clone() }
     }
 }
 
 #[async_trait]
 impl Hooks for Keeper {
     async fn keep(&self, session: &Session, records: Vec<Record>) -> Result<Vec<String>, ToolError> {
-        let base = self.upstream.config().base.as_ref().map(|base| base.origin().ascii_serialization());
-        let source = |Record { origin, text }| {
-            let origin = serde_json::from_value(origin).map_err(ToolError::internal)?;
-            Ok(NewSource { origin, upstream_base: base.clone(), text, for_good: false })
-        };
-        let sources = records.into_iter().map(source).collect::<Result<_, ToolError>>()?;
-        let ids = self.upstream.store().sources().keep(&session.caller().subject, sources).await?;
-        Ok(ids.iter().map(|id| Sources::uri(id)).collect())
+        self.workspace.keep(session, records).await
     }
 
     async fn overflow(&self, session: &Session, lists: Vec<List>) -> Result<Option<Value>, ToolError> {
@@ -47,5 +42,6 @@ impl Hooks for Keeper {
 
     async fn finished(&self, session: &Session, outcome: Result<&Success, &Failure>) {
         self.upstream.call_ended(session, outcome).await;
+        self.workspace.call_ended(session, outcome).await;
     }
 }

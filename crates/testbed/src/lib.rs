@@ -31,6 +31,7 @@ mod product;
 pub mod recorded;
 pub mod samples;
 mod simulator;
+pub mod store_fixture;
 pub mod tour;
 pub mod upstreams;
 

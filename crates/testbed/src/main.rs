@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use clap::{Parser, Subcommand};
 use serde_json::Value;
-use sourcebook_testbed::{Issuer, Simulator, recorded, tour};
+use sourcebook_testbed::{Issuer, Simulator, recorded, store_fixture, tour};
 
 #[derive(Parser)]
 struct Line {
@@ -33,6 +33,11 @@ enum Job {
         #[arg(long, default_value = "target/tour")]
         into: PathBuf,
     },
+    /// Make the store that later versions must open. Use a new folder once its format has been released
+    StoreFixture {
+        #[arg(default_value = "crates/sourcebook/tests/e2e/research/stores/format-1")]
+        folder: PathBuf,
+    },
     /// Measure the product beside its peers. Start it with bench/run
     #[cfg(target_os = "linux")]
     Bench { areas: Vec<String> },
@@ -53,6 +58,7 @@ fn main() {
             wait_for_end_of_input();
         }
         Job::Tour { into } => tour::run(&binary.unwrap_or_else(build), &into, &mut std::io::stdout()),
+        Job::StoreFixture { folder } => store_fixture::make(&binary.unwrap_or_else(build), &folder),
         #[cfg(target_os = "linux")]
         Job::Bench { areas } => sourcebook_testbed::bench::run(&binary.unwrap_or_else(build), &areas),
     }

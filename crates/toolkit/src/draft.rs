@@ -35,7 +35,8 @@ impl Draft {
     /// Puts the file in its place, and gives its size.
     pub fn finish(self) -> Result<u64, ToolError> {
         let Self { temporary, path, overwrite } = self;
-        let on_disk = File::options().write(true).open(&temporary).and_then(|file| file.sync_all().and(file.metadata()));
+        let on_disk =
+            File::options().write(true).open(&temporary).and_then(|file| file.sync_all().and(file.metadata()));
         let size = on_disk.map_err(Self::failed)?.len();
         match if overwrite { temporary.persist(&path) } else { temporary.persist_noclobber(&path) } {
             Ok(()) => Ok(size),

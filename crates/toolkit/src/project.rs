@@ -59,8 +59,11 @@ impl Project {
     pub fn resolve_visible(&self, filename: &str) -> Result<PathBuf, ToolError> {
         let relative = Path::new(filename).strip_prefix(&self.folder).ok().and_then(Path::to_str).unwrap_or(filename);
         let path = self.resolve(relative)?;
-        let is_visible = |below: &Path| !below.iter().any(|name| name != "." && name.as_encoded_bytes().starts_with(b"."));
-        if is_visible(Path::new(relative)) && self.roots.iter().any(|root| path.strip_prefix(root).is_ok_and(is_visible)) {
+        let is_visible =
+            |below: &Path| !below.iter().any(|name| name != "." && name.as_encoded_bytes().starts_with(b"."));
+        if is_visible(Path::new(relative))
+            && self.roots.iter().any(|root| path.strip_prefix(root).is_ok_and(is_visible))
+        {
             return Ok(path);
         }
         Err(ToolError::new("FILE_HIDDEN", format!("{filename} is a hidden file, or in a hidden folder")))

@@ -1,5 +1,6 @@
 //! The command line: the server, the housekeeping commands, and one subcommand for each tool.
 
+mod housekeeping;
 mod install;
 mod script;
 mod serve;
@@ -38,6 +39,15 @@ enum Command {
     Tools,
     /// Run a JavaScript file that calls the tools
     Run(script::Script),
+    /// List, show, export and delete researches
+    #[command(subcommand)]
+    Research(housekeeping::Research),
+    /// List and delete datasets
+    #[command(subcommand)]
+    Dataset(housekeeping::Dataset),
+    /// Show and prune the HTTP cache
+    #[command(subcommand)]
+    Cache(housekeeping::Cache),
     /// Add Sourcebook to an MCP client
     Install(install::Install),
     /// Print a completion script for a shell
@@ -65,6 +75,9 @@ pub fn run() -> Result<ExitCode, ToolError> {
             Command::Token(flags) => token::run(&app, flags),
             Command::Tools => Ok(tools::list(&*app.registry()?)),
             Command::Run(script) => script.run(&app.registry()?).await,
+            Command::Research(command) => command.run(&app).await,
+            Command::Dataset(command) => command.run(&app).await,
+            Command::Cache(command) => command.run(&app).await,
             Command::Install(options) => install::run(options),
             Command::Completions { shell } => Ok(tools::completions(parser(), &*app.registry()?, shell)),
             Command::Tool(words) => Ok(toolkit::cli::run(&app.registry()?, &words[0], &words[1..]).await),

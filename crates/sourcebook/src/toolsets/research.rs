@@ -1,24 +1,18 @@
 //! Wiring of the research tools, resources and prompts.
 
-use store::{Sources, Store};
-use toolkit::{Content, Registry, Resource, Session, Tool, ToolError, Variables};
+use toolkit::{Registry, Tool, ToolError};
 
 use crate::app::App;
 
-pub fn tools(_app: &App) -> Vec<Tool> {
-    Vec::new()
+pub fn tools(app: &App) -> Vec<Tool> {
+    research::tools(&app.workspace)
 }
 
 pub fn add_resources_and_prompts(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
-    registry.add_resource(Resource::new(Sources::TEMPLATE, "source", "A saved source", app.store.clone(), read_source))
-}
-
-async fn read_source(store: &Store, session: &Session, variables: Variables) -> Result<Content, ToolError> {
-    let id = variables.get("id").map_or("", String::as_str);
-    let source = store.sources().get(&session.caller().subject, id).await?;
-    let source = source.ok_or_else(|| ToolError::new(Resource::NOT_FOUND, format!("No source has the id {id}")))?;
-    let model::Origin { source: from, title, .. } = source.origin;
-    let text =
-        format!("# {title}\n{}, {}, retrieved {}\n\n{}", from.provider, from.url, from.retrieved_at, source.text);
-    Ok(Content::new("text/markdown", text))
+    registry.add_resource(research::source_resource(&app.workspace))?;
+    if !app.settings.offers("research") {
+        return Ok(());
+    }
+    research::resources(&app.workspace).into_iter().try_for_each(|resource| registry.add_resource(resource))?;
+    research::prompts().into_iter().try_for_each(|prompt| registry.add_prompt(prompt))
 }

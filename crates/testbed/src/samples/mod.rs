@@ -5,7 +5,7 @@ mod crypto;
 pub(crate) mod data;
 mod entrez;
 mod pubchem;
-mod research;
+pub mod research;
 mod web;
 
 use std::path::Path;

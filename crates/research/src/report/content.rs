@@ -1,0 +1,234 @@
+//! What a report says, whatever its format. Serialised, it is the JSON export and the data of the HTML template.
+
+use std::collections::HashMap;
+
+use base64::Engine;
+use indexmap::{IndexMap, IndexSet};
+use jiff::Timestamp;
+use model::{Flag, Origin, Source};
+use serde::Serialize;
+use store::research::{self, Contents, Evidence, Image, Status};
+use store::{SourceSummary, Sources};
+use toolkit::ToolError;
+
+use crate::text::numbers;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub research: String,
+    pub topic: String,
+    pub status: &'static str,
+    pub created_at: Timestamp,
+    pub exported_at: Timestamp,
+    /// One line on its size and progress.
+    pub summary: String,
+    /// What a reader must know to judge it.
+    pub notices: Vec<String>,
+    pub finding_count: usize,
+    pub sections: Vec<Section>,
+    /// Those that belong to no cited source.
+    pub figures: Vec<Figure>,
+    pub references: Vec<Reference>,
+    pub datasets: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Section {
+    pub name: String,
+    pub title: String,
+    pub status: &'static str,
+    pub unfinished: bool,
+    pub claims: Vec<Claim>,
+    pub questions: Vec<Question>,
+    pub figures: Vec<Figure>,
+}
+
+/// The findings of a section that make the same claim.
+#[derive(Serialize)]
+pub struct Claim {
+    pub claim: String,
+    pub cautions: IndexSet<String>,
+    pub citations: Vec<Citation>,
+}
+
+#[derive(Serialize)]
+pub struct Citation {
+    pub finding: u32,
+    pub reference: usize,
+    pub resource: String,
+    #[serde(flatten)]
+    pub source: Source,
+    pub before: String,
+    pub quote: String,
+    pub after: String,
+}
+
+#[derive(Serialize)]
+pub struct Question {
+    pub finding: u32,
+    pub question: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Figure {
+    pub caption: String,
+    pub source: Option<Source>,
+    pub data_url: String,
+}
+
+/// One document, however often and through whichever tools it was read.
+#[derive(Serialize)]
+pub struct Reference {
+    pub number: usize,
+    /// In APA style, without an address.
+    pub text: String,
+    pub cautions: Vec<&'static str>,
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+pub fn flag_label(flag: Flag) -> &'static str {
+    match flag {
+        Flag::Retracted => "Retracted",
+        Flag::ExpressionOfConcern => "Expression of concern",
+        Flag::Corrected => "Has a correction",
+        Flag::Derived => "Computed, not published",
+    }
+}
+
+/// Whether an address may become a link. Others, such as `javascript:` and `dataset:`, stay text.
+pub fn is_web_address(url: &str) -> bool {
+    url.starts_with("https://") || url.starts_with("http://")
+}
+
+impl Report {
+    pub fn new(Contents { research, findings, cited, datasets, images }: Contents) -> Result<Self, ToolError> {
+        let finding_count = findings.len();
+        let mut by_section: HashMap<String, Vec<research::Finding>> = HashMap::new();
+        findings.into_iter().for_each(|finding| by_section.entry(finding.section.clone()).or_default().push(finding));
+        let mut builder = Builder::new(&cited, images);
+        let section = |it: &research::Section| builder.section(it, by_section.remove(&it.name).unwrap_or_default());
+        let sections = research.sections.iter().map(section).collect::<Result<Vec<_>, _>>()?;
+        let Builder { cited_documents, images, .. } = builder;
+        let references: Vec<_> = (1..).zip(cited_documents.into_values()).map(reference).collect();
+
+        let questions: usize = sections.iter().map(|section| section.questions.len()).sum();
+        let counts =
+            [(finding_count - questions, "finding"), (references.len(), "reference"), (questions, "open question")];
+        let counts = counts.map(|(n, noun)| format!("{n} {noun}{}", if n == 1 { "" } else { "s" })).join(", ");
+        Ok(Self {
+            summary: format!("{} sections completed. {counts}.", crate::plan::progress(&research)),
+            notices: notices(&cited, &references),
+            status: research.status().as_str(),
+            research: research.id,
+            topic: research.topic,
+            created_at: research.created_at,
+            exported_at: Timestamp::from_second(Timestamp::now().as_second()).map_err(ToolError::internal)?,
+            finding_count,
+            sections,
+            figures: images.into_iter().map(figure).collect(),
+            references,
+            datasets,
+        })
+    }
+}
+
+/// A published document is known by its address. Computed results and imported files may share one.
+fn document_key(source: &SourceSummary) -> &str {
+    let Origin { source: Source { url, .. }, flags, .. } = &source.origin;
+    if is_web_address(url) && !flags.contains(&Flag::Derived) { url } else { &source.id }
+}
+
+struct Builder<'a> {
+    sources: HashMap<&'a str, &'a SourceSummary>,
+    /// The fullest origin of each document, with the flags of all its copies.
+    documents: HashMap<&'a str, Origin>,
+    /// In order of first citation.
+    cited_documents: IndexMap<&'a str, Origin>,
+    /// Those not yet placed in a section.
+    images: Vec<Image>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(cited: &'a [SourceSummary], images: Vec<Image>) -> Self {
+        let mut fullest_first: Vec<_> = cited.iter().collect();
+        fullest_first.sort_by_key(|it| std::cmp::Reverse((it.origin.citation.is_some(), it.chars)));
+        let mut documents: HashMap<&str, Origin> = HashMap::new();
+        for source in fullest_first {
+            let flags = &mut documents.entry(document_key(source)).or_insert_with(|| source.origin.clone()).flags;
+            let others: Vec<_> = source.origin.flags.iter().filter(|flag| !flags.contains(flag)).collect();
+            flags.extend(others);
+        }
+        let sources = cited.iter().map(|source| (source.id.as_str(), source)).collect();
+        Self { sources, documents, cited_documents: IndexMap::new(), images }
+    }
+
+    fn section(&mut self, plan: &research::Section, findings: Vec<research::Finding>) -> Result<Section, ToolError> {
+        let (mut questions, mut figures) = (Vec::new(), Vec::new());
+        let mut by_claim: IndexMap<String, Vec<(u32, Evidence)>> = IndexMap::new();
+        for research::Finding { number, claim, evidence, .. } in findings {
+            let Some(evidence) = evidence else {
+                questions.push(Question { finding: number, question: claim });
+                continue;
+            };
+            let shown_with_it = self.images.extract_if(.., |image| image.source.as_ref() == Some(&evidence.source));
+            figures.extend(shown_with_it.map(figure));
+            by_claim.entry(claim).or_default().push((number, evidence));
+        }
+        Ok(Section {
+            name: plan.name.clone(),
+            title: plan.title.clone(),
+            status: plan.status.as_str(),
+            unfinished: plan.status != Status::Completed,
+            claims: by_claim.into_iter().map(|(claim, all)| self.claim(claim, all)).collect::<Result<_, _>>()?,
+            questions,
+            figures,
+        })
+    }
+
+    fn claim(&mut self, claim: String, evidence: Vec<(u32, Evidence)>) -> Result<Claim, ToolError> {
+        let (mut cautions, mut citations) = (IndexSet::new(), Vec::new());
+        for (finding, Evidence { source, before, quote, after }) in evidence {
+            let kept =
+                *self.sources.get(source.as_str()).ok_or_else(|| store::Error::damaged("a cited source has gone"))?;
+            let key = document_key(kept);
+            let entry = self.cited_documents.entry(key);
+            let reference = entry.index() + 1;
+            let document = entry.or_insert_with(|| self.documents[key].clone());
+            let doubts =
+                document.flags.iter().filter(|flag| matches!(flag, Flag::Retracted | Flag::ExpressionOfConcern));
+            cautions.extend(doubts.map(|flag| format!("{}: [{reference}]", flag_label(*flag))));
+            let (resource, source) = (Sources::uri(&source), kept.origin.source.clone());
+            citations.push(Citation { finding, reference, resource, source, before, quote, after });
+        }
+        let quotes: Vec<_> = citations.iter().map(|citation| citation.quote.as_str()).collect();
+        let unquoted = numbers::not_in_quote(&claim, &quotes.join(" ; "));
+        cautions.extend((!unquoted.is_empty()).then(|| format!("Not in the quote: {}", unquoted.join("; "))));
+        Ok(Claim { claim, cautions, citations })
+    }
+}
+
+/// The address, the time of reading and the flags follow the text, each in its own form.
+fn reference((number, origin): (usize, Origin)) -> Reference {
+    let work = cite::Reference { url: None, accessed: None, flags: Vec::new(), ..(&origin).into() };
+    let cautions = origin.flags.iter().map(|flag| flag_label(*flag)).collect();
+    Reference { number, text: work.format(cite::Style::Apa), cautions, origin }
+}
+
+fn figure(image: Image) -> Figure {
+    let data_url = format!("data:{};base64,{}", image.media_type, base64::prelude::BASE64_STANDARD.encode(image.data));
+    Figure { caption: image.caption, source: image.credit, data_url }
+}
+
+fn notices(cited: &[SourceSummary], references: &[Reference]) -> Vec<String> {
+    let retracted = references.iter().filter(|reference| reference.origin.flags.contains(&Flag::Retracted));
+    let retracted: Vec<_> = retracted.map(|reference| format!("[{}]", reference.number)).collect();
+    let retracted =
+        (!retracted.is_empty()).then(|| format!("This report cites retracted work: {}.", retracted.join(" ")));
+    let bases: IndexSet<_> = cited.iter().filter_map(|source| source.upstream_base.as_deref()).collect();
+    let through =
+        |base| format!("Sources were read through {base}, a gateway or simulator, and not from their own hosts.");
+    retracted.into_iter().chain(bases.into_iter().map(through)).collect()
+}
