@@ -35,6 +35,14 @@ pub fn unpacked(given: Vec<String>, separators: &[char]) -> Vec<String> {
     }
 }
 
+/// What may stand between ids in one string.
+pub const ID_SEPARATORS: &[char] = &[',', ';', '\n'];
+
+/// `None` for an empty list, so that a result leaves it out.
+pub fn some<T>(items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+    Some(Vec::from_iter(items)).filter(|items| !items.is_empty())
+}
+
 impl<T: Hash + Eq> Inputs<T> {
     pub fn new(parsed: impl IntoIterator<Item = (String, Result<T, ToolError>)>) -> Result<Self, ToolError> {
         let mut distinct = IndexSet::new();
@@ -180,7 +188,7 @@ impl<'a> Tally<'a> {
 
     /// Fails if a single input was missed, or if every row failed. A pending row needs about `requests_each`.
     pub fn finish(self, pubchem: &PubChem, requests_each: f64) -> Result<(), ToolError> {
-        if self.failed == self.rows || (self.rows == 1 && self.missed == 1) {
+        if (self.rows > 0 && self.failed == self.rows) || (self.rows == 1 && self.missed == 1) {
             return Err(ToolError::recorded());
         }
         if self.pending > 0 {

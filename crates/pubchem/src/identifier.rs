@@ -38,7 +38,7 @@ impl Cid {
         (number > 0).then_some(Self(number))
     }
 
-    pub(crate) fn from_argument(given: u64) -> Result<Self, ToolError> {
+    pub(crate) fn from_argument(given: i64) -> Result<Self, ToolError> {
         given.to_string().parse()
     }
 }

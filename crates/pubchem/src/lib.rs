@@ -12,18 +12,29 @@
 //! # Ok::<(), toolkit::ToolError>(())
 //! ```
 
-#![expect(dead_code, reason = "used by the tools that follow")]
-
+mod activity;
+mod annotation;
 mod bulk;
 mod cas;
 mod classify;
 mod client;
+mod details;
+mod files;
+mod ghs;
 mod identifier;
 mod lists;
+mod measurement;
 mod properties;
+#[cfg(test)]
+mod recorded;
 mod resolve;
+mod rules;
+mod searches;
+mod similarity;
 mod smiles;
+mod summaries;
 mod tags;
+mod targets;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -1,12 +1,14 @@
 //! Replies that are lists of ids or names.
 
+use std::collections::{BTreeMap, HashMap};
+
 use serde::Deserialize;
 use toolkit::{Session, ToolError};
 use upstream::{Fault, Reply};
 
 use crate::Cid;
 use crate::client::{PubChem, Query, accepted};
-use crate::text::decode;
+use crate::text::{decode, decoded};
 
 const SPELLINGS: usize = 5;
 /// Autocomplete needs three characters, and a long name would only fill the address.
@@ -18,6 +20,59 @@ pub fn cid_lines(reply: &Reply) -> Result<Vec<Cid>, Fault> {
     Ok(numbers.map_err(Fault::unreadable)?.into_iter().filter_map(Cid::from_reply).collect())
 }
 
+/// The ids of an `IdentifierList` under `key`, without the 0 that stands for none.
+pub fn ids(reply: &Reply, key: &str) -> Result<Vec<u32>, Fault> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Body {
+        identifier_list: HashMap<String, Vec<u32>>,
+    }
+    let ids =
+        reply.json::<Body>()?.identifier_list.remove(key).ok_or_else(|| Fault::unreadable(format!("no {key}")))?;
+    Ok(ids.into_iter().filter(|id| *id > 0).collect())
+}
+
+/// One entry of an `InformationList`. A compound may have several, and an entry may hold nothing but its CID.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Information {
+    #[serde(rename = "CID")]
+    pub cid: u32,
+    #[serde(default)]
+    pub synonym: Vec<String>,
+    #[serde(default, deserialize_with = "decoded")]
+    pub description: String,
+    #[serde(default)]
+    pub description_source_name: String,
+    #[serde(default, rename = "PubMedID", alias = "GeneID", alias = "TaxonomyID")]
+    numbers: Vec<u64>,
+    #[serde(default, rename = "PatentID")]
+    patents: Vec<String>,
+}
+
+impl Information {
+    /// Its cross-references. PubChem sorts numbers as text; here the highest, and so the newest PMID, is first.
+    pub fn references(&self) -> Vec<String> {
+        let mut numbers = self.numbers.clone();
+        numbers.sort_unstable_by(|a, b| b.cmp(a));
+        numbers.iter().map(u64::to_string).chain(self.patents.iter().cloned()).collect()
+    }
+}
+
+pub fn information(reply: &Reply) -> Result<Vec<Information>, Fault> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Body {
+        information_list: List,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct List {
+        information: Vec<Information>,
+    }
+    Ok(reply.json::<Body>()?.information_list.information)
+}
+
 /// The names that autocomplete offers.
 pub fn terms(reply: &Reply) -> Result<Vec<String>, Fault> {
     #[derive(Deserialize)]
@@ -25,7 +80,7 @@ pub fn terms(reply: &Reply) -> Result<Vec<String>, Fault> {
         #[expect(dead_code, reason = "tells an answer without terms from other JSON")]
         total: u32,
         #[serde(default)]
-        dictionary_terms: std::collections::BTreeMap<String, Vec<String>>,
+        dictionary_terms: BTreeMap<String, Vec<String>>,
     }
     Ok(reply.json::<Body>()?.dictionary_terms.values().flatten().map(|term| decode(term)).collect())
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toolkit::{Keep, Object, Session, ToolError};
 
-use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, is_pending, unpacked};
+use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, is_pending, some, unpacked};
 use crate::client::{PubChem, list_source};
 use crate::identifier::{Identifier, Kind};
 use crate::properties::ByCid;
@@ -26,7 +26,7 @@ pub struct Input {
     identifiers: Vec<String>,
     /// Default: detected
     identifier_type: Option<Kind>,
-    /// E.g. molecularWeight, smiles, inchiKey, iupacName, xlogp, tpsa, exactMass; or all
+    /// As in pubchem_get_compound
     #[serde(default)]
     properties: Vec<String>,
 }
@@ -98,7 +98,7 @@ async fn parents(pubchem: &PubChem, session: &Session, answers: &[Result<Answer,
 
 fn miss(session: &Session, tally: &mut Tally, answer: &Answer, row: &mut Row) {
     let mut miss = answer.resolution.miss();
-    row.did_you_mean = answer.spellings.clone().ok().filter(|spellings| !spellings.is_empty());
+    row.did_you_mean = some(answer.spellings.iter().flatten().cloned());
     if let Some(spellings) = &row.did_you_mean {
         miss.context = format!("did you mean {}?", spellings.join(" | "));
     }
@@ -159,7 +159,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     Ok(Output {
         cids,
         compounds,
-        candidates: Some(candidates).filter(|candidates| !candidates.is_empty()),
+        candidates: some(candidates),
         units: selection.units(),
         source: list_source(matches.map(|compound| (compound.cid, compound.retrieved_at)), ""),
     })

@@ -1,6 +1,13 @@
 //! The tools, one to a file.
 
+mod annotations;
+mod bioactivity;
+mod compound;
+mod image;
 mod lookup;
+mod safety;
+mod search;
+mod summary;
 
 use toolkit::Tool;
 use upstream::Upstream;
@@ -10,8 +17,22 @@ use crate::client::PubChem;
 /// The `pubchem` toolset.
 pub fn tools(upstream: &Upstream) -> Vec<Tool> {
     let pubchem = PubChem::new(upstream);
-    let tools = [Tool::new("pubchem_search_compound_by_identifier", pubchem.clone(), lookup::run)
-        .comma_list("properties")
-        .refreshable()];
+    let tools = [
+        Tool::new("pubchem_search_compound_by_identifier", pubchem.clone(), lookup::run)
+            .comma_list("properties")
+            .refreshable(),
+        Tool::new("pubchem_search_compounds", pubchem.clone(), search::run)
+            .comma_list("properties")
+            .alias("maxResults", "limit"),
+        Tool::new("pubchem_get_compound", pubchem.clone(), compound::run).comma_list("properties").alias("cid", "cids"),
+        Tool::new("pubchem_get_safety", pubchem.clone(), safety::run)
+            .alias("cid", "cids")
+            .alias("identifier", "identifiers")
+            .refreshable(),
+        Tool::new("pubchem_get_annotations", pubchem.clone(), annotations::run),
+        Tool::new("pubchem_get_bioactivity", pubchem.clone(), bioactivity::run),
+        Tool::new("pubchem_get_summary", pubchem.clone(), summary::run).alias("id", "ids"),
+        Tool::new("pubchem_get_image", pubchem, image::run).gives_image(),
+    ];
     tools.into_iter().map(|tool| tool.in_toolset("pubchem").read_only().open_world()).collect()
 }

@@ -1,17 +1,35 @@
 //! The pubchem tools.
 
-use serde_json::json;
+mod bioactivity;
+mod bulk;
+mod lookup;
+mod records;
+mod safety;
+mod search;
+
+use serde_json::Value;
+use testbed::{Answer, Product};
+
+const LOOKUP: &str = "pubchem_search_compound_by_identifier";
+
+/// One call on a new server, whose simulator can then be asked what it saw.
+fn ask(tool: &str, arguments: Value) -> (Answer, Product) {
+    let product = crate::product();
+    (product.client().call(tool, arguments), product)
+}
+
+/// One field of every row, with null where it is absent.
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array().unwrap_or_else(|| panic!("{rows} is no list")).iter().map(|row| row[field].clone()).collect()
+}
+
+fn fields<const N: usize>(row: &Value, names: [&str; N]) -> Value {
+    names.iter().map(|name| row[name].clone()).collect()
+}
 
 #[test]
-fn a_name_gives_its_cid_and_a_source_that_can_be_read() {
-    let product = crate::product();
-    let mut client = product.client();
-    let answer = client.call("pubchem_search_compound_by_identifier", json!({"identifier": "aspirin"}));
-    assert_eq!(answer.data()["cids"], json!([2244]));
-    let source = client.read(answer.data()["compounds"][0]["resource"].as_str().unwrap()).unwrap();
-    assert!(source.contains("C9H8O4"), "{source}");
-
-    let again = product.run(&["pubchem-search-compound-by-identifier", "--identifier", "aspirin"]);
-    assert_eq!(again.stdout.trim_end(), answer.text());
-    assert_eq!(product.simulator.requests().len(), 1);
+fn the_toolset_keeps_to_its_share_of_the_tool_list() {
+    let tools = crate::product().with("SOURCEBOOK_TOOLSETS", "pubchem").client().tools();
+    let bytes = testbed::model_bytes(&tools);
+    assert!(tools.len() == 8 && bytes <= 5000, "{} tools take {bytes} bytes", tools.len());
 }

@@ -1,0 +1,209 @@
+//! `pubchem_get_safety`.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use model::{Origin, Source};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toolkit::{Keep, Session, ToolError};
+use upstream::Fetched;
+
+use crate::Cid;
+use crate::bulk::{self, ID_SEPARATORS, Inputs, Status, Tally, some, unpacked};
+use crate::classify::Miss;
+use crate::client::{PubChem, accepted, keep_compound, list_source, no_such_compound};
+use crate::ghs::{self, Classification, Hazards, Statement};
+use crate::identifier::{Identifier, Kind};
+use crate::properties::Compound;
+use crate::resolve::{Candidate, Resolution, Resolver, requests_each};
+use crate::tags::Selection;
+
+const SECTION: &str = "GHS Classification";
+
+/// GHS hazards by source, one row per input. Status noData never means safe.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Input {
+    /// Compound ids
+    #[serde(default)]
+    cids: Vec<String>,
+    /// Or names, CAS numbers, structures
+    #[serde(default)]
+    identifiers: Vec<String>,
+    /// Default: detected
+    identifier_type: Option<Kind>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Output {
+    /// Each row joins what all sources give
+    compounds: Vec<Row>,
+    classifications: Option<Vec<BySource>>,
+    candidates: Option<Vec<Candidate>>,
+    source: Option<Source>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Row {
+    input: String,
+    status: Status,
+    cid: Option<Cid>,
+    title: Option<String>,
+    signal: Option<String>,
+    pictograms: Option<Vec<String>>,
+    h_codes: Option<Vec<String>>,
+    hazards: Option<Vec<String>>,
+    p_codes: Option<Vec<String>>,
+    sources: Option<usize>,
+    disagreement: Option<String>,
+    candidate_cids: Option<Vec<Cid>>,
+    note: Option<String>,
+    resource: Option<Keep<Origin>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct BySource {
+    cid: Cid,
+    source_name: String,
+    subject: String,
+    status: Status,
+    signal: Option<String>,
+    pictograms: Option<Vec<String>>,
+    /// With the share of notifiers, where known
+    h_codes: Option<Vec<String>>,
+    p_codes: Option<Vec<String>>,
+    hazard_classes: Option<String>,
+    note: Option<String>,
+    url: Option<String>,
+    resource: Keep<Origin>,
+}
+
+struct Answer {
+    resolution: Resolution,
+    /// `None` if the input led to no single compound.
+    hazards: Option<Fetched<Hazards>>,
+}
+
+async fn answer(
+    pubchem: &PubChem,
+    session: &Session,
+    resolver: &Resolver<'_>,
+    identifier: &Identifier,
+) -> Result<Answer, ToolError> {
+    let resolution = resolver.resolve(identifier).await?;
+    let Some(compound) = resolution.compound() else { return Ok(Answer { resolution, hazards: None }) };
+    let Fetched { value, retrieved_at } = pubchem.view(session, compound.cid, ghs::HEADING, Hazards::of).await?;
+    if matches!(value, Err(Miss::NotFound)) {
+        return Err(no_such_compound());
+    }
+    Ok(Answer { resolution, hazards: Some(Fetched { value: accepted(value)?.unwrap_or_default(), retrieved_at }) })
+}
+
+fn keep(compound: &Compound, hazards: &Fetched<Hazards>) -> Keep<Origin> {
+    keep_compound(compound.cid, compound.title(), SECTION, hazards.retrieved_at)
+}
+
+fn joined_row(compound: &Compound, fetched: &Fetched<Hazards>) -> Row {
+    let hazards = &fetched.value;
+    let of_all = |part: fn(&Classification) -> &IndexSet<String>| {
+        some(hazards.by_source.iter().flat_map(part).collect::<BTreeSet<_>>().into_iter().cloned())
+    };
+    let statements = hazards.statements();
+    Row {
+        status: hazards.status(),
+        cid: Some(compound.cid),
+        title: compound.title().map(str::to_owned),
+        signal: hazards.signal().map(str::to_owned),
+        pictograms: of_all(|source| &source.pictograms),
+        h_codes: some(statements.keys().map(|code| (*code).to_owned())),
+        hazards: some(statements.iter().map(|(code, wording)| format!("{code}: {wording}"))),
+        p_codes: of_all(|source| &source.precautions),
+        sources: Some(hazards.verdicts()),
+        disagreement: hazards.disagreement(),
+        resource: Some(keep(compound, fetched)),
+        ..Row::default()
+    }
+}
+
+fn by_source(compound: &Compound, fetched: &Fetched<Hazards>) -> impl Iterator<Item = BySource> {
+    let qualified = |Statement { code, qualifier, .. }: &Statement| format!("{code} {qualifier}").trim_end().to_owned();
+    fetched.value.by_source.iter().map(move |source| BySource {
+        cid: compound.cid,
+        source_name: source.source.clone(),
+        subject: source.subject.clone(),
+        status: source.status(),
+        signal: source.signal.clone(),
+        pictograms: some(source.pictograms.iter().cloned()),
+        h_codes: some(source.statements.iter().map(qualified)),
+        p_codes: some(source.precautions.iter().cloned()),
+        hazard_classes: some(&source.classes).map(|_| source.classes.join("; ")),
+        note: some(&source.notes).map(|_| source.notes.join(" ")),
+        url: source.url.clone(),
+        resource: keep(compound, fetched),
+    })
+}
+
+fn parse(input: Input) -> Result<Inputs<Identifier>, ToolError> {
+    let cids = unpacked(input.cids, ID_SEPARATORS).into_iter().map(|text| (text, Some(Kind::Cid)));
+    let others = unpacked(input.identifiers, &['\n']).into_iter().map(|text| (text, input.identifier_type));
+    let inputs = Inputs::new(cids.chain(others).map(|(text, kind)| (text.clone(), Identifier::parse(&text, kind))))?;
+    match inputs.given.is_empty() {
+        true => Err(ToolError::new("MISSING_ARGUMENT", "cids or identifiers is required")),
+        false => Ok(inputs),
+    }
+}
+
+pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
+    let guessed = input.cids.is_empty() && input.identifier_type.is_none();
+    let (inputs, selection) = (parse(input)?, Selection::identity());
+    let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
+    let jobs = inputs.distinct.iter().map(|identifier| answer(pubchem, session, &resolver, identifier)).collect();
+    let answers = bulk::each(session, "compounds", jobs).await;
+
+    let mut tally = Tally::new(session, inputs.given.len());
+    let (mut compounds, mut classifications, mut candidates) = (Vec::new(), Vec::new(), Vec::new());
+    let mut listed = IndexSet::new();
+    for (text, answer) in inputs.with(&answers) {
+        let mut row = Row::default();
+        match answer {
+            Err(error) => (row.status, row.note) = tally.unanswered(text, error),
+            Ok(Answer { resolution, .. }) if resolution.matches.is_empty() => {
+                (row.status, row.note) = tally.unanswered(text, &resolution.miss());
+            }
+            Ok(Answer { resolution, hazards }) => {
+                row.status = Status::Ambiguous;
+                if let Some((compound, hazards)) = resolution.compound().zip(hazards.as_ref()) {
+                    row = joined_row(compound, hazards);
+                    if listed.insert(compound.cid) {
+                        classifications.extend(by_source(compound, hazards));
+                    }
+                }
+                let no_data = (row.status == Status::NoData).then(|| {
+                    let warning =
+                        ToolError::new("NO_GHS_DATA", "PubChem has no classification. That does not mean safe");
+                    session.warn(warning.clone().context(text));
+                    warning.message
+                });
+                row.note =
+                    some(no_data.into_iter().chain(resolution.note(session, text, guessed))).map(|it| it.join(". "));
+                row.candidate_cids = resolution.candidate_cids();
+                candidates.extend(resolution.candidates(text, &selection));
+            }
+        }
+        compounds.push(Row { input: text.to_owned(), ..row });
+    }
+    tally.finish(pubchem, requests_each(&inputs) + 1.0)?;
+    let read = answers
+        .iter()
+        .flatten()
+        .filter_map(|it| Some((it.resolution.compound()?.cid, it.hazards.as_ref()?.retrieved_at)));
+    Ok(Output {
+        compounds,
+        classifications: some(classifications),
+        candidates: some(candidates),
+        source: list_source(read, SECTION),
+    })
+}
