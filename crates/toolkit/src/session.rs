@@ -167,6 +167,12 @@ impl Session {
         self.deadline().map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// [`Self::time_left`] and half of the time held back after it, for work that would be wasted if it were dropped.
+    pub fn time_left_to_finish(&self) -> Duration {
+        let end = self.0.shared.call.time_limit.map(|limit| self.0.shared.started + limit - WRAP_UP.min(limit / 5) / 2);
+        end.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+
     pub(crate) fn time_limit(&self) -> Option<Duration> {
         self.0.shared.call.time_limit
     }

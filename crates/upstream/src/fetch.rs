@@ -108,7 +108,8 @@ impl<T: Send + 'static> Errand<'_, T> {
             own = Some(answer);
             Ok::<_, ToolError>(reply)
         });
-        let reply = tokio::time::timeout(self.session.time_left(), merged).await.map_err(|_| late())??;
+        // Nothing is sent after the deadline, but a reply on its way is awaited, so that the next run need not ask again.
+        let reply = tokio::time::timeout(self.session.time_left_to_finish(), merged).await.map_err(|_| late())??;
         let answer = match own {
             Some(answer) => {
                 let _shared_until_saved = self.upstream.0.in_flight.retire_after(&self.key);

@@ -47,6 +47,10 @@ impl Pacer {
         let open = self.pass(format!("open {}", service.pace.key), service.at_once).await?;
         let (claimant, started) = (fastrand::i64(..), Instant::now());
         loop {
+            if session.time_left().is_zero() {
+                let message = format!("{}: its turn did not come within this call's time", service.name);
+                return Err(ToolError::new(ToolError::DEADLINE, message).context("Try again"));
+            }
             let (wait, reason) = match store.slots().claim(&request.paces, claimant).await? {
                 Claim::Granted(slot) => return Ok(Turn { slot, _open: open }),
                 Claim::Paused(pause) if pause.blocked => return Err(blocked(request, &pause.reason, pause.length)),
