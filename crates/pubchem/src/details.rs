@@ -2,7 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use toolkit::{Session, ToolError};
+use upstream::{Answer, Reply};
 
 use crate::bulk::some;
 use crate::cas::CasNumbers;
@@ -84,7 +86,16 @@ impl PubChem {
         };
         let query = Query::compound("cid", joined(cids, ","), operation);
         let query = if operation.starts_with("xrefs") { query.slow() } else { query };
-        let entries = accepted(self.read(session, query, information).await?.value)?.unwrap_or_default();
+        let is_bare = move |entries: &[Information]| entries.iter().all(|entry| detail.texts(entry).is_empty());
+        let read = move |reply: &Reply| {
+            information(reply)
+                .map(|entries| if is_bare(&entries) { Answer::Absent(entries) } else { Answer::Found(entries) })
+        };
+        let entries = accepted(self.ask(session, query, read).await?.value)?.unwrap_or_default();
+        if is_bare(&entries) {
+            let what = format!("{} of CID {}", json!(detail).as_str().unwrap_or_default(), joined(cids, ", "));
+            session.warn(ToolError::new("NONE_LISTED", "PubChem's reply held none").context(what));
+        }
         let own = |cid: &Cid| {
             let own = entries.iter().filter(|entry| Cid::from_reply(entry.cid) == Some(*cid));
             Piece::List(own.flat_map(|entry| detail.texts(entry)).collect())

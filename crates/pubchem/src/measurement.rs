@@ -53,7 +53,7 @@ fn is_aside(rest: &str) -> bool {
 /// Reads a property that opens its text, as in `313 to 316 °F at 758 mmHg`.
 pub fn leading(text: &str) -> Option<Measurement<'_>> {
     // Several values in one text are for several forms or conditions.
-    if text.contains(';') {
+    if text.split_once(';').is_some_and(|(_, more)| more.contains(|c: char| c.is_ascii_digit())) {
         return None;
     }
     let (value, rest) = number(text)?;

@@ -72,14 +72,10 @@ fn property_tables() {
 #[test]
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
 fn fingerprints() {
-    let from_table = |row: &Compound| Fingerprint::from_base64(row.text("fingerprint2d").unwrap()).unwrap();
-    let pair = table("property-fingerprints");
-    assert!((0.98..1.0).contains(&from_table(&pair[0]).tanimoto(&from_table(&pair[1]))));
-    let aspirin = Fingerprint::of_record(&reply("record-2244")).unwrap();
-    assert_eq!(aspirin, from_table(&table("property-all-2023")[1]));
-    for other in ["record-2d-4", "record-smiles-unknown", "record-inchikey-two-cids", "record-inchikey-post"] {
-        assert!(Fingerprint::of_record(&reply(other)).unwrap().tanimoto(&aspirin) < 0.5, "{other}");
-    }
+    let [pair, old] = ["property-fingerprints", "property-all-2023"].map(table);
+    let score = |a, b| Fingerprint::of(a).unwrap().tanimoto(&Fingerprint::of(b).unwrap());
+    assert!((0.98..1.0).contains(&score(&pair[0], &pair[1])));
+    assert!(score(&old[0], &old[1]) < 0.7 && score(&old[1], &old[1]) == 1.0);
 }
 
 #[test]

@@ -71,6 +71,7 @@ impl Resolution {
 
     pub fn miss(&self) -> ToolError {
         let message = match self.read_as {
+            Kind::Name if self.doubt.is_some() => "Not in PubChem, as a structure or as a name",
             Kind::Name => "No compound has this exact name",
             Kind::Cas => "No compound has this CAS number; mixtures and polymers often have none",
             Kind::Cid => "No compound has this CID",

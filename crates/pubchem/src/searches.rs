@@ -38,8 +38,8 @@ pub fn bad_query(message: impl Into<String>) -> ToolError {
 
 /// A structure to search with.
 pub struct Structure {
-    namespace: &'static str,
-    value: String,
+    pub namespace: &'static str,
+    pub value: String,
 }
 
 impl Structure {
@@ -70,10 +70,6 @@ impl Structure {
 
     pub fn search(&self, kind: &str) -> Query {
         Query::post(&format!("pug/compound/{kind}"), self.namespace, &self.value, HITS)
-    }
-
-    pub fn record(&self) -> Query {
-        Query::compound(self.namespace, &self.value, "record/JSON")
     }
 }
 

@@ -2,8 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::Value;
-use upstream::{Fault, Reply};
+
+use crate::properties::Compound;
 
 const BITS: u32 = 881;
 
@@ -12,30 +12,14 @@ pub struct Fingerprint(Vec<u8>);
 
 impl Fingerprint {
     /// The bits follow their count, which is no part of them.
-    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    fn from_base64(text: &str) -> Option<Self> {
+        let bytes = STANDARD.decode(text).ok()?;
         let bits = bytes.strip_prefix(&BITS.to_be_bytes())?;
         (bits.len() == BITS.div_ceil(8) as usize).then(|| Self(bits.to_vec()))
     }
 
-    pub fn from_base64(text: &str) -> Option<Self> {
-        Self::from_bytes(&STANDARD.decode(text).ok()?)
-    }
-
-    /// From a full record, which PubChem also computes for a structure that it lacks.
-    pub fn of_record(reply: &Reply) -> Result<Self, Fault> {
-        let body: Value = reply.json()?;
-        let mut properties = body["PC_Compounds"][0]["props"].as_array().into_iter().flatten();
-        let hex =
-            properties.find(|it| it["urn"]["label"] == "Fingerprint").and_then(|it| it["value"]["binary"].as_str());
-        let bytes = |hex: &str| {
-            (0..hex.len())
-                .step_by(2)
-                .map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok())
-                .collect::<Option<Vec<_>>>()
-        };
-        hex.and_then(bytes)
-            .and_then(|bytes| Self::from_bytes(&bytes))
-            .ok_or_else(|| Fault::unreadable("no fingerprint"))
+    pub fn of(compound: &Compound) -> Option<Self> {
+        Self::from_base64(compound.text("fingerprint2d")?)
     }
 
     pub fn tanimoto(&self, other: &Self) -> f64 {

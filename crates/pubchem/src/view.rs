@@ -144,6 +144,12 @@ impl PubChem {
         extract: fn(Record) -> T,
     ) -> Result<Said<T>, ToolError> {
         let query = Query::get("pug_view/data/compound", cid, "JSON").option("heading", heading);
-        self.read(session, query, move |reply| Record::parse(reply).map(extract)).await
+        let empty = ToolError::new("NO_VALUES", format!("PubChem sent {heading} without any values"))
+            .context("This says nothing about the data, which its page may show");
+        let parse = move |reply: &Reply| match Record::parse(reply)? {
+            record if flatten(&record.sections).all(|section| section.entries.is_empty()) => Err(empty.clone().into()),
+            record => Ok(extract(record)),
+        };
+        self.read(session, query, parse).await
     }
 }

@@ -49,6 +49,10 @@ async fn index(pubchem: &PubChem, session: &Session, cid: Cid) -> Result<Fetched
     Ok(Fetched { value: record, retrieved_at: said.retrieved_at })
 }
 
+fn no_data(cid: Cid, heading: &str) -> ToolError {
+    ToolError::new("NO_DATA", format!("CID {cid} has nothing under {heading}"))
+}
+
 /// The record's own spelling of a heading that gave nothing, or else the error to give.
 async fn respelled(
     pubchem: &PubChem,
@@ -59,7 +63,7 @@ async fn respelled(
 ) -> Result<String, ToolError> {
     let error = match miss {
         Miss::NotFound => return Err(no_such_compound().context(format!("CID {cid}"))),
-        Miss::NoData => ToolError::new("NO_DATA", format!("CID {cid} has nothing under {heading}")),
+        Miss::NoData => no_data(cid, heading),
         Miss::Rejected(_) => ToolError::new("UNKNOWN_HEADING", format!("PubChem has no heading {heading}")),
     };
     let record = index(pubchem, session, cid).await?.value;
@@ -88,18 +92,13 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         heading = respelled(pubchem, session, cid, &heading, miss).await?;
         said = pubchem.view(session, cid, &heading, identity).await?;
     }
-    let record = accepted(said.value)?;
-    let Some(values) = record.as_ref().map(annotations).and_then(some) else {
-        let empty = ToolError::new("NO_VALUES", format!("PubChem sends no values for {heading}"));
-        return Err(
-            empty.context(format!("Its page may show some: {}", compound_page(cid, &heading, said.retrieved_at).url))
-        );
-    };
+    let record = accepted(said.value)?.ok_or_else(|| no_data(cid, &heading))?;
+    let values = annotations(&record);
     for table in values.iter().filter(|value| value.raw.is_none()) {
         let message = "These hold a table whose rows are only on PubChem's page";
         session.warn(ToolError::new("TABLE_NOT_INCLUDED", message).context(table.heading.clone().unwrap_or_default()));
     }
-    let title = record.and_then(|record| non_empty(&record.title));
+    let title = non_empty(&record.title);
     let in_place = |value: Annotation| Annotation { heading: value.heading.filter(|own| *own != heading), ..value };
     Ok(Output {
         cid,

@@ -69,7 +69,7 @@ struct BySource {
     cid: Cid,
     source_name: String,
     subject: String,
-    status: Status,
+    status: Option<Status>,
     signal: Option<String>,
     pictograms: Option<Vec<String>>,
     /// With the share of notifiers, where known
@@ -134,7 +134,8 @@ fn by_source(compound: &Compound, fetched: &Fetched<Hazards>) -> impl Iterator<I
         cid: compound.cid,
         source_name: source.source.clone(),
         subject: source.subject.clone(),
-        status: source.status(),
+        // Some sources give hazard classes outside the GHS.
+        status: Some(source.status()).filter(|status| *status != Status::NoData),
         signal: source.signal.clone(),
         pictograms: some(source.pictograms.iter().cloned()),
         h_codes: some(source.statements.iter().map(qualified)),

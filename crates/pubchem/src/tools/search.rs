@@ -102,9 +102,8 @@ async fn most_similar(
     selection: &Selection,
 ) -> Result<Hits, ToolError> {
     let structure = Structure::parse(&input.query)?;
-    let own = understood(pubchem.read(session, structure.record(), Fingerprint::of_record).await?)?.value;
-    let own = own.ok_or_else(|| ToolError::new("COMPOUND_NOT_FOUND", "PubChem has no record to compare with"))?;
     let selection = selection.clone().with(&["Fingerprint2D"])?;
+    let own = understood(pubchem.compounds(session, structure.namespace, &structure.value, &selection).await?)?;
     let search = |threshold| {
         hits(
             pubchem,
@@ -115,11 +114,17 @@ async fn most_similar(
     };
     let mut threshold = input.threshold.unwrap_or(90);
     let mut all = search(threshold).await?;
+    let Some(own) = own.value.iter().flatten().find_map(Fingerprint::of) else {
+        let message =
+            format!("PubChem has no fingerprint of the query. Each hit scores {threshold}% or more, in no order");
+        session.warn(ToolError::new("NOT_RANKED", message).context("Raise threshold to get the closest"));
+        return Ok(all);
+    };
     let (mut unscored, mut is_capped) = (std::mem::take(&mut all.cids.value), all.is_capped);
     loop {
         for (cid, row) in pubchem.by_cid(session, &unscored, &selection).await {
             let row = row?;
-            if let Some(other) = row.as_ref().and_then(|row| Fingerprint::from_base64(row.text("fingerprint2d")?)) {
+            if let Some(other) = row.as_ref().and_then(Fingerprint::of) {
                 all.scores.insert(cid, own.tanimoto(&other));
             } else {
                 session.warn(
@@ -140,7 +145,7 @@ async fn most_similar(
         is_capped = narrower.is_capped;
         unscored = narrower.cids.value.into_iter().filter(|cid| !all.rows.contains_key(cid)).collect();
     }
-    if is_capped {
+    if is_capped && threshold < 100 {
         let message =
             format!("Too many compounds score {threshold}% or more to rank them all; these are the best of a sample");
         session.warn(ToolError::new("RANK_PARTIAL", message));
@@ -166,12 +171,16 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     };
     found.cids.value.truncate(limit);
     let cids = &found.cids.value;
-    if !is_similarity {
+    // A search with an unknown CID also has no hits.
+    if let Some(cid) = input.query.parse().ok().filter(|_| cids.is_empty() && input.search_type != SearchType::Name) {
+        pubchem.compound(session, cid).await?;
+    }
+    if found.rows.is_empty() {
         found.rows = pubchem.by_cid(session, cids, &selection).await;
     }
     if found.count > limit {
         let (which, least) =
-            (if is_similarity { "best" } else { "first" }, if found.is_capped { "at least " } else { "" });
+            (if found.scores.is_empty() { "first" } else { "best" }, if found.is_capped { "at least " } else { "" });
         session.warn(ToolError::new("MORE_HITS", format!("These are the {which} {limit} of {least}{}", found.count)));
     }
     let mut tally = Tally::new(session, cids.len());

@@ -23,11 +23,11 @@ fn cids_and_inchi_keys_go_in_batches_and_duplicates_cost_nothing() {
 
 #[test]
 fn a_call_that_runs_out_of_time_carries_on_without_repeating_a_request() {
-    let product = crate::product().with("SOURCEBOOK_CALL_SECONDS", "5");
+    let product = crate::product().with("SOURCEBOOK_CALL_SECONDS", "10");
     // Replies are still on their way when the time is up.
-    product.simulator.set_delay(Duration::from_millis(250));
+    product.simulator.set_delay(Duration::from_millis(400));
     product.simulator.lift_limits();
-    let mut inputs: Vec<_> = (0..14).map(generated_name).chain((20..24).map(generated_cas)).collect();
+    let mut inputs: Vec<_> = (0..34).map(generated_name).chain((40..44).map(generated_cas)).collect();
     inputs.extend(["sodium acetate", "nothing at all", "metoprolol tartrate", "2244"].map(String::from));
     let mut client = product.client();
     let mut call = || client.call(LOOKUP, json!({"identifiers": inputs}));
@@ -35,8 +35,8 @@ fn a_call_that_runs_out_of_time_carries_on_without_repeating_a_request() {
     assert!(first.data()["complete"] == false && first.warning("INCOMPLETE").is_some());
     assert_eq!(column(&first.data()["compounds"], "input"), json!(inputs));
     let last = std::iter::repeat_with(call).take(30).find(|answer| answer.data()["complete"] != false).unwrap();
-    assert_eq!(last.data()["cids"].as_array().unwrap().len(), 21);
-    assert_eq!(last.data()["compounds"][18]["parentTitle"], "Acetic Acid");
+    assert_eq!(last.data()["cids"].as_array().unwrap().len(), 41);
+    assert_eq!(last.data()["compounds"][38]["parentTitle"], "Acetic Acid");
     let lines: Vec<_> = product.simulator.requests().iter().map(testbed::Request::line).collect();
     assert_eq!(lines.iter().collect::<HashSet<_>>().len(), lines.len(), "{lines:#?}");
 }

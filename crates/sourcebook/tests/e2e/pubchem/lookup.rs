@@ -50,7 +50,7 @@ fn every_input_gets_a_row_in_order_with_its_own_text_and_status() {
         "",
         "asprin",
         "aspirn",
-        "COOOOOOOOOOC",
+        "COOOOOOOOOOC=C",
         "406870990",
         "4294969540",
         "xylene",

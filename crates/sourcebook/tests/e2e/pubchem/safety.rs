@@ -71,5 +71,5 @@ fn the_real_benzene_record_fits_one_answer() {
         "{}",
         answer.text()
     );
-    assert_eq!(answer.data()["classifications"].as_array().unwrap().len(), 7);
+    assert_eq!(answer.data()["classifications"].as_array().unwrap().len(), 8);
 }

@@ -48,7 +48,7 @@ fn a_cap_is_not_taken_for_the_total() {
 #[test]
 fn similarity_finds_the_best_hits_although_pubchem_gives_any() {
     let (answer, _) = ask(SEARCH, json!({"searchType": "similarity", "query": "2244", "threshold": 60, "limit": 5}));
-    // A hundred made-up compounds share the best score, and few of them are among the first hits.
+    // Fifty made-up compounds share the best score, and few of them are among the first hits.
     let rows = &answer.data()["compounds"];
     assert_eq!(column(rows, "tanimoto"), json!([1.0, 0.998, 0.998, 0.998, 0.998]));
     assert!(rows[0]["cid"] == 2244 && rows[0]["fingerprint2d"].is_null() && answer.warning("RANK_PARTIAL").is_none());
@@ -56,9 +56,12 @@ fn similarity_finds_the_best_hits_although_pubchem_gives_any() {
 }
 
 #[test]
-fn a_structure_that_pubchem_lacks_can_still_be_compared() {
+fn a_structure_that_pubchem_lacks_gets_hits_that_are_said_to_be_unranked() {
     let (answer, _) = ask(SEARCH, json!({"searchType": "similarity", "query": "COOOC", "threshold": 75, "limit": 1}));
-    assert_eq!(answer.data()["compounds"][0]["tanimoto"], 0.75);
+    let row = &answer.data()["compounds"][0];
+    assert!(row["title"].is_string() && row["tanimoto"].is_null() && answer.warning("NOT_RANKED").is_some());
+    let (unknown, _) = ask(SEARCH, json!({"searchType": "identity", "query": "406870990"}));
+    assert_eq!(unknown.code(), "COMPOUND_NOT_FOUND");
 }
 
 #[test]

@@ -177,7 +177,7 @@ impl Compound {
     }
 }
 
-pub fn fingerprint(bits: usize) -> Vec<u8> {
+fn fingerprint(bits: usize) -> Vec<u8> {
     let mut bytes = [&881_u32.to_be_bytes()[..], &[0; 111]].concat();
     (0..bits).for_each(|bit| bytes[4 + bit / 8] |= 0x80 >> (bit % 8));
     bytes

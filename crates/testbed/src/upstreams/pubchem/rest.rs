@@ -8,7 +8,7 @@ use crate::{Reply, Request};
 
 const MOST_IDS: usize = 1000;
 /// How many made-up compounds a search looks through, besides the real ones.
-const SEARCHED: u32 = 20_000;
+const SEARCHED: u32 = 10_000;
 const OPTIONS: [&str; 9] = [
     "MaxRecords",
     "MaxSeconds",
@@ -167,8 +167,6 @@ fn describe(request: &Request, cids: &[u32], operation: &[&str]) -> Result<Reply
             })
         }
         ["assaysummary", "JSON"] => assays::of_compound(first?.cid),
-        ["record", "JSON"] if cids[0] == 0 => Ok(record(json!({}), UNLISTED_BITS)),
-        ["record", "JSON"] => first.map(|it| record(json!({"id": {"cid": it.cid}}), it.bits())),
         ["PNG"] => first.map(|_| Reply::new("image/png", PNG)),
         ["SDF"] => sdf(&first?, request.param("record_type") == Some("3d")),
         _ => bad("Unrecognized operation"),
@@ -184,12 +182,6 @@ fn properties(cid: u32, tags: &str) -> Result<Map<String, Value>, Refusal> {
         row.extend(value.map(|value| (key, value)));
     }
     Ok(row)
-}
-
-fn record(id: Value, bits: usize) -> Reply {
-    let hex: String = compounds::fingerprint(bits).iter().map(|byte| format!("{byte:02X}")).collect();
-    let fingerprint = json!({"urn": {"label": "Fingerprint", "name": "SubStructure Keys"}, "value": {"binary": hex}});
-    Reply::json(&json!({"PC_Compounds": [{"id": id, "props": [fingerprint]}]}))
 }
 
 fn sdf(compound: &Compound, in_3d: bool) -> Result<Reply, Refusal> {
