@@ -3,7 +3,7 @@
 use crate::names::same_chain;
 
 /// No id, name or ticker is one word of this length with a digit in it.
-const SHORTEST: usize = 26;
+const SHORTEST: usize = 32;
 
 /// A contract address, perhaps with its chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,9 @@ impl<'a> Address<'a> {
     /// `address` or `chain:address`. Sui's and Aptos's addresses hold `::` themselves.
     fn split(text: &'a str) -> Self {
         match text.split_once(':').filter(|(_, rest)| !rest.starts_with(':')) {
+            // Two of DeFiLlama's prefixes are no names of their chains.
+            Some(("era", address)) => Self { chain: Some("zksync"), address },
+            Some(("pulse", address)) => Self { chain: Some("pulsechain"), address },
             Some((chain, address)) => Self { chain: Some(chain.trim()), address: address.trim() },
             None => Self { chain: None, address: text },
         }
@@ -28,7 +31,7 @@ impl<'a> Address<'a> {
         let is_hash =
             address.len() >= SHORTEST && address.contains(|c: char| c.is_ascii_digit()) && !address.contains('-');
         let is_one_word = !address.is_empty() && !address.contains(char::is_whitespace);
-        (is_one_word && (is_hash || parts.chain.is_some())).then_some(parts)
+        (is_one_word && (is_hash || (parts.chain.is_some() && !text.contains(' ')))).then_some(parts)
     }
 
     /// DeFiLlama's `address` field, which names no chain for Ethereum and has `-` for none.

@@ -2,24 +2,24 @@
 
 use std::error::Error;
 
+use ab_glyph::{Font, FontRef, ScaleFont};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
+use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::figures::DAY;
 use crate::series::{Point, Summary};
 
 const SIZE: (u32, u32) = (960, 540);
-const FONT: &str = "chart";
 const INK: RGBColor = RGBColor(33, 37, 41);
 const FAINT: RGBColor = RGBColor(100, 108, 116);
 const GRID: RGBColor = RGBColor(224, 228, 232);
 const LINE: RGBColor = RGBColor(26, 98, 196);
 const FALL: RGBColor = RGBColor(253, 240, 238);
 const MOST_TICKS: usize = 8;
-const LONGEST_TITLE: usize = 70;
+const LONGEST_TITLE: usize = 72;
 /// Pixels that one character of a label takes.
 const CHARACTER_WIDTH: u32 = 9;
 /// Prices that span more than this factor get a logarithmic axis, or their early years would be a flat line.
@@ -62,47 +62,68 @@ fn linear_ticks(low: f64, high: f64) -> Vec<Tick> {
     (first..=last).map(|index| (index as f64 * step, label(index as f64 * step, step))).collect()
 }
 
-/// Powers of ten that enclose `low..high`, placed by their logarithms.
+/// Round values that enclose `low..high`, placed by their logarithms.
 fn logarithmic_ticks(low: f64, high: f64) -> Vec<Tick> {
-    let tick = |power: i32| (f64::from(power), label(10f64.powi(power), 10f64.powi(power)));
-    (low.log10().floor() as i32..=high.log10().ceil() as i32).map(tick).collect()
+    let factors: &[f64] = if high / low < 1e5 { &[1.0, 3.0] } else { &[1.0] };
+    let powers = (low.log10().floor() as i32..=high.log10().ceil() as i32).map(|power| 10f64.powi(power));
+    let values: Vec<_> = powers.flat_map(|power| factors.iter().map(move |factor| factor * power)).collect();
+    let first = values.iter().rposition(|value| *value <= low).unwrap_or(0);
+    let last = values.iter().position(|value| *value >= high).unwrap_or(values.len() - 1);
+    values[first..=last].iter().map(|value| (value.log10(), label(*value, *value))).collect()
 }
 
 /// Whole hours, days, months or years between two times in seconds.
 fn time_ticks(from: i64, to: i64) -> Vec<Tick> {
     let is_few = |seconds: i64| (to - from) / seconds < MOST_TICKS as i64;
     let time = |seconds| Timestamp::from_second(seconds).unwrap_or_default();
-    let (times, format): (Vec<i64>, _) =
-        match [3600, 3 * 3600, 6 * 3600, 12 * 3600, DAY, 2 * DAY, 7 * DAY, 14 * DAY].into_iter().find(|it| is_few(*it))
-        {
-            Some(step) => (
-                (from / step..=to / step).map(|it| it * step).collect(),
-                if step < DAY { "%-d %b %H:%M" } else { "%-d %b" },
-            ),
-            None => {
-                let step = [1, 2, 3, 6, 12, 24, 60].into_iter().find(|months| is_few(months * 30 * DAY)).unwrap_or(120);
-                let [first, last] = [from, to].map(|it| i64::from(Offset::UTC.to_datetime(time(it)).year()) * 12);
-                let start_of = |month: i64| {
-                    let date = Date::new((month / 12) as i16, (month % 12 + 1) as i8, 1).ok()?;
-                    Some(Offset::UTC.to_timestamp(date.into()).ok()?.as_second())
-                };
-                let months = (first..last + 12).filter(|month| month % step == 0);
-                (months.filter_map(start_of).collect(), if step < 12 { "%b %Y" } else { "%Y" })
-            }
-        };
-    let within = times.into_iter().filter(|it| (from..=to).contains(it));
-    within.map(|it| (it as f64, time(it).strftime(format).to_string())).collect()
+    let ticks = |times: Vec<i64>, format: &dyn Fn(i64) -> &'static str| {
+        let within = times.into_iter().filter(|it| (from..=to).contains(it));
+        within.map(|it| (it as f64, time(it).strftime(format(it)).to_string())).collect()
+    };
+    let hours = [1, 3, 6, 12, 24, 2 * 24, 7 * 24, 14 * 24];
+    if let Some(step) = hours.map(|hours| hours * 3600).into_iter().find(|step| is_few(*step)) {
+        let times = (from / step..=to / step).map(|it| it * step).collect();
+        return ticks(times, &|it| if it % DAY == 0 { "%-d %b" } else { "%H:%M" });
+    }
+    let step = [1, 2, 3, 6, 12, 24, 60].into_iter().find(|months| is_few(months * 30 * DAY)).unwrap_or(120);
+    let [first, last] = [from, to].map(|it| i64::from(Offset::UTC.to_datetime(time(it)).year()) * 12);
+    let start_of = |month: i64| {
+        let date = Date::new((month / 12) as i16, (month % 12 + 1) as i8, 1).ok()?;
+        Some(Offset::UTC.to_timestamp(date.into()).ok()?.as_second())
+    };
+    let months = (first..last + 12).filter(|month| month % step == 0);
+    ticks(months.filter_map(start_of).collect(), &|_| if step < 12 { "%b %Y" } else { "%Y" })
 }
 
-fn font(size: u32, colour: &RGBColor, across: HPos, down: VPos) -> TextStyle<'static> {
-    (FONT, size).into_font().color(colour).pos(Pos::new(across, down))
+/// Writes text. Plotters' own text drops each letter's left bearing, which makes `0.5` read as `0. 5`.
+struct Pen<'a, 'pixels> {
+    canvas: &'a DrawingArea<BitMapBackend<'pixels>, Shift>,
+    font: FontRef<'static>,
+}
+
+impl Pen<'_, '_> {
+    /// `at` is on the baseline, with the share `before` of the text's width to its left.
+    fn write(&self, text: &str, size: f32, colour: RGBColor, at: (i32, i32), before: f32) {
+        let font = self.font.as_scaled(size);
+        let advance = font.h_advance(font.glyph_id('0')).round();
+        let left = at.0 as f32 - (advance * text.chars().count() as f32 * before).round();
+        for (place, character) in text.chars().enumerate() {
+            let glyph =
+                font.glyph_id(character).with_scale_and_position(size, (left + advance * place as f32, at.1 as f32));
+            let Some(outline) = font.outline_glyph(glyph) else { continue };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, coverage| {
+                let pixel = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                // Drawing into memory cannot fail.
+                self.canvas.draw_pixel(pixel, &colour.mix(f64::from(coverage))).ok();
+            });
+        }
+    }
 }
 
 impl Chart {
     /// Needs at least two points.
     pub fn png(&self, points: &[Point], summary: &Summary) -> Result<Vec<u8>, Box<dyn Error>> {
-        plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
-            .map_err(|_| "the built-in font is unreadable")?;
         let mut pixels = vec![0; (SIZE.0 * SIZE.1 * 3) as usize];
         self.draw(&mut pixels, points, summary)?;
         let mut file = Vec::new();
@@ -128,12 +149,13 @@ impl Chart {
 
         let canvas = BitMapBackend::with_buffer(pixels, SIZE).into_drawing_area();
         canvas.fill(&WHITE)?;
+        let pen = Pen { canvas: &canvas, font: FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)? };
         let labels = levels.iter().map(|(_, text)| text.len() as u32).max().unwrap_or(0) * CHARACTER_WIDTH;
         let mut plot = ChartBuilder::on(&canvas)
             .margin_top(84)
             .margin_bottom(64)
             .margin_left((labels + 28).max(56))
-            .margin_right(52)
+            .margin_right(44)
             .build_cartesian_2d(left..right, *bottom..*top)?;
         if let Some(fall) = &summary.largest_drawdown {
             plot.draw_series([Rectangle::new(
@@ -144,16 +166,16 @@ impl Chart {
         for (level, text) in &levels {
             plot.draw_series([PathElement::new([(left, *level), (right, *level)], GRID)])?;
             let (x, y) = plot.backend_coord(&(left, *level));
-            canvas.draw_text(text, &font(17, &INK, HPos::Right, VPos::Center), (x - 10, y))?;
+            pen.write(text, 17.0, INK, (x - 10, y + 5), 1.0);
         }
         for (time, text) in time_ticks(left as i64, right as i64) {
             plot.draw_series([PathElement::new([(time, *bottom), (time, *top)], GRID)])?;
             let (x, y) = plot.backend_coord(&(time, *bottom));
-            canvas.draw_text(&text, &font(16, &INK, HPos::Center, VPos::Top), (x, y + 12))?;
+            pen.write(&text, 17.0, INK, (x, y + 25), 0.5);
         }
-        // Two thin lines, since the joints of a thick one overshoot at sharp turns and show peaks that never were.
+        // Thin lines side by side, since the joints of a thick one overshoot at sharp turns and show peaks that never were.
         let path: Vec<_> = points.iter().map(|point| plot.backend_coord(&place(point))).collect();
-        for (across, down) in [(0, 0), (0, 1)] {
+        for (across, down) in [(0, 0), (0, 1), (1, 0)] {
             canvas
                 .draw(&PathElement::new(path.iter().map(|(x, y)| (x + across, y + down)).collect::<Vec<_>>(), LINE))?;
         }
@@ -164,9 +186,9 @@ impl Chart {
         let dates = [summary.start, summary.end].map(|point| point.time.strftime("%F").to_string());
         let footer = format!("Source: {}. {} to {}, UTC.{scale}", self.provider, dates[0], dates[1]);
         for (text, size, colour, y) in
-            [(title, 24, INK, 18), (caption(summary), 16, FAINT, 52), (footer, 15, FAINT, 514)]
+            [(title, 24.0, INK, 34), (caption(summary), 17.0, FAINT, 61), (footer, 16.0, FAINT, 528)]
         {
-            canvas.draw_text(&text, &font(size, &colour, HPos::Left, VPos::Top), (20, y))?;
+            pen.write(&text, size, colour, (20, y), 0.0);
         }
         Ok(canvas.present()?)
     }

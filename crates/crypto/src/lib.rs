@@ -11,7 +11,6 @@
 //! assert!(tools.iter().any(|tool| tool.name() == "token_dossier"));
 //! # Ok::<(), std::io::Error>(())
 //! ```
-#![allow(dead_code)]
 
 mod address;
 mod chart;
@@ -24,6 +23,8 @@ mod memo;
 mod names;
 mod resolve;
 mod series;
+#[cfg(test)]
+mod tests;
 mod tools;
 
 use std::sync::Arc;
@@ -49,6 +50,12 @@ pub fn tools(upstream: &Upstream, datasets: &Datasets, coingecko_key: Option<Sec
     });
     let all = [
         Tool::new("token_dossier", crypto.clone(), tools::dossier::run).comma_list("ids").refreshable(),
+        Tool::new("coingecko_search", crypto.clone(), tools::coingecko_search::run),
+        Tool::new("coingecko_data", crypto.clone(), tools::coingecko_data::run).refreshable(),
+        Tool::new("coingecko_tickers", crypto.clone(), tools::coingecko_tickers::run),
+        Tool::new("defillama_search", crypto.clone(), tools::defillama_search::run),
+        Tool::new("defillama_data", crypto.clone(), tools::defillama_data::run).alias("slug", "id"),
+        Tool::new("crypto_rankings", crypto.clone(), tools::rankings::run),
         Tool::new("crypto_history", crypto, tools::history::run).gives_image(),
     ];
     all.into_iter().map(|tool| tool.in_toolset("crypto").read_only().open_world()).collect()

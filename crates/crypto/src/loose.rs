@@ -161,6 +161,10 @@ impl Loose<'_> for Time {
 }
 
 impl Time {
+    pub fn written(text: &str) -> Self {
+        Self::text(text)
+    }
+
     pub fn date(&self) -> Option<String> {
         self.0.map(|time| time.strftime("%F").to_string())
     }

@@ -4,7 +4,7 @@
 const GENERIC_ENDINGS: [&str; 7] = ["dao", "finance", "network", "protocol", "token", "coin", "labs"];
 
 /// Each chain that has several names: DeFiLlama's current one, CoinGecko's platform id, and any others.
-const CHAINS: [&[&str]; 16] = [
+const CHAINS: [&[&str]; 15] = [
     &["Ethereum", "ethereum", "eth"],
     &["BSC", "binance-smart-chain", "Binance", "bnb", "BNB Chain"],
     &["Arbitrum", "arbitrum-one"],
@@ -12,8 +12,7 @@ const CHAINS: [&[&str]; 16] = [
     &["Polygon", "polygon-pos"],
     &["Avalanche", "avalanche", "avax"],
     &["Gnosis", "xdai"],
-    &["ZKsync Era", "zksync", "era"],
-    &["PulseChain", "pulsechain", "pulse"],
+    &["ZKsync Era", "zksync"],
     &["Near", "near-protocol"],
     &["Hedera", "hedera-hashgraph"],
     &["Metis", "metis-andromeda"],
@@ -76,4 +75,9 @@ pub fn platform(chain: &str) -> String {
 /// DeFiLlama's way to make a slug of a name.
 pub fn slug(name: &str) -> String {
     name.to_lowercase().replace(' ', "-").replace('\'', "")
+}
+
+/// Whether a name holds `part`, which is a [`key`].
+pub fn holds(name: &str, part: &str) -> bool {
+    !part.is_empty() && key(name).contains(part)
 }

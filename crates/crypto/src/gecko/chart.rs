@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toolkit::{Session, ToolError};
 use upstream::{Answer, Fault, Fetched, Reply};
 
-use super::{Gecko, refusal};
+use super::{Gecko, known, refusal};
 use crate::loose::{List, Number};
 use crate::series::Point;
 
@@ -46,8 +46,6 @@ impl Gecko {
         days: i64,
     ) -> Result<Fetched<Vec<Point>>, ToolError> {
         let query = [("vs_currency", currency), ("days", &days.to_string())];
-        let Fetched { value, retrieved_at } =
-            self.get(session, &["coins", id, "market_chart"], &query, LIFETIME, read).await?;
-        Ok(Fetched { value: value.ok_or_else(|| refusal::unknown_id(id))?, retrieved_at })
+        known(id, self.get(session, &["coins", id, "market_chart"], &query, LIFETIME, read).await?)
     }
 }

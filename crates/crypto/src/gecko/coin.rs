@@ -7,7 +7,7 @@ use upstream::{Answer, Fault, Fetched, Reply};
 use super::directory::Listing;
 use super::markets::Market;
 use super::tickers::Ticker;
-use super::{Gecko, PRICE_LIFETIME, refusal};
+use super::{Gecko, PRICE_LIFETIME, known, refusal};
 use crate::address::Address;
 use crate::loose::{Flag, List, Map, Number, Object, Rows, Text, Time};
 use crate::names;
@@ -152,9 +152,7 @@ impl Gecko {
     pub async fn coin(&self, session: &Session, id: &str, tickers: bool) -> Result<Fetched<Coin>, ToolError> {
         let mut query = vec![("localization", "false"), ("community_data", "false"), ("developer_data", "false")];
         query.push(if tickers { ("dex_pair_format", "symbol") } else { ("tickers", "false") });
-        let Fetched { value, retrieved_at } =
-            self.get(session, &["coins", id], &query, PRICE_LIFETIME, read_with_market).await?;
-        Ok(Fetched { value: value.ok_or_else(|| refusal::unknown_id(id))?, retrieved_at })
+        known(id, self.get(session, &["coins", id], &query, PRICE_LIFETIME, read_with_market).await?)
     }
 
     /// Without a chain, a hexadecimal address is taken to be Ethereum's and any other Solana's.

@@ -11,7 +11,8 @@ use crate::address::Address;
 use crate::loose::{self, Map, Number, Row, Rows, Text};
 use crate::memo::Shared;
 
-const DIRECTORY_LIFETIME: Duration = Duration::from_secs(86_400);
+/// Any longer, and an old namesake would stand in for a coin on the day of its launch.
+const DIRECTORY_LIFETIME: Duration = Duration::from_secs(3600);
 const SEARCH_LIFETIME: Duration = Duration::from_secs(15 * 60);
 
 /// What identifies a coin.
@@ -61,7 +62,7 @@ pub fn read_search(reply: &Reply) -> Result<Answer<Matches>, Fault> {
 }
 
 impl Gecko {
-    /// Every active coin. One request a day settles any number of ids, names, tickers and addresses.
+    /// Every active coin. One request an hour settles any number of ids, names, tickers and addresses.
     pub async fn directory(&self, session: &Session) -> Result<Shared<Vec<Listing>>, ToolError> {
         let query = [("include_platform", "true")];
         let fetch = self.get(session, &["coins", "list"], &query, DIRECTORY_LIFETIME, read_directory);

@@ -16,7 +16,7 @@ use crate::loose::{Number, Row, Rows, Text, Time};
 /// Keeps the URL to about 2 KB.
 const IDS_PER_REQUEST: usize = 100;
 const SIZE_LIFETIME: Duration = Duration::from_secs(6 * 3600);
-const CHANGES: (&str, &str) = ("price_change_percentage", "1h,24h,7d,30d,1y");
+pub const CHANGES: (&str, &str) = ("price_change_percentage", "1h,24h,7d,30d,1y");
 
 /// A coin's figures in one currency.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod coin;
 pub mod directory;
+pub mod lists;
 pub mod markets;
 pub mod refusal;
 pub mod tickers;
@@ -38,6 +39,15 @@ pub fn coin_source(id: &str, retrieved_at: Timestamp) -> Source {
 /// A quote currency as CoinGecko writes it. The default is `usd`.
 pub fn currency(given: Option<&str>) -> String {
     given.unwrap_or("usd").trim().to_lowercase()
+}
+
+/// What CoinGecko sent for an id, or the error that it has no such id.
+fn known<T>(id: &str, Fetched { value, retrieved_at }: Fetched<Option<T>>) -> Result<Fetched<T>, ToolError> {
+    let unknown = || {
+        ToolError::new(crate::resolve::NOT_FOUND, format!("CoinGecko has no coin with the id {id}"))
+            .context("It may have been renamed: coingecko_search finds the current id")
+    };
+    Ok(Fetched { value: value.ok_or_else(unknown)?, retrieved_at })
 }
 
 pub struct Gecko {

@@ -53,8 +53,3 @@ pub fn is_not_found(reply: &Reply) -> bool {
         _ => false,
     }
 }
-
-pub fn unknown_id(id: &str) -> ToolError {
-    ToolError::new("TOKEN_NOT_FOUND", format!("CoinGecko has no coin with the id {id}"))
-        .context("It may have been renamed: coingecko_search finds the current id")
-}

@@ -70,8 +70,9 @@ impl Family {
         self.members.iter().filter_map(|member| member.gecko_id.0.as_deref()).collect()
     }
 
+    /// A bridge's parent may have small working children too, so the largest decides.
     pub fn is_holder(&self) -> bool {
-        self.members.iter().all(|member| member.is_holder())
+        self.members[0].is_holder()
     }
 
     fn counted(&self) -> impl Iterator<Item = &Arc<Protocol>> {
@@ -103,7 +104,7 @@ impl Family {
             // A row can give one chain twice, as `op_bnb` and `Op_Bnb`.
             let mut seen = IndexSet::new();
             for (name, Number(usd)) in member.chain_tvls().0 {
-                let Some(usd) = usd.filter(|usd| *usd > 0.0) else { continue };
+                let Some(usd) = usd.filter(|usd| *usd != 0.0) else { continue };
                 let ending = name.rsplit('-').next().unwrap_or_default();
                 if OUTSIDE_TVL.contains(&name.as_str()) {
                     *split.outside.entry(name).or_default() += usd;

@@ -9,7 +9,7 @@ use upstream::{Answer, Fault, Fetched, Reply, Request};
 use super::subject::Subject;
 use super::{Llama, request, unless_unknown};
 use crate::figures::total;
-use crate::loose::{self, Number, Object, Row, Rows, Text};
+use crate::loose::{self, Flag, List, Number, Object, Row, Rows, Text};
 use crate::names::{same_chain, slug};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,7 @@ pub enum Flow {
     Fees,
     /// The part of the fees that the protocol keeps.
     Revenue,
+    DexVolume,
 }
 
 /// One protocol's or chain's totals.
@@ -27,8 +28,15 @@ pub struct Summary {
     pub defillama_id: Text,
     pub slug: Text,
     pub name: Text,
+    #[serde(rename = "gecko_id")]
+    gecko_id: Text,
     pub protocol_type: Text,
+    pub category: Text,
     pub parent_protocol: Text,
+    /// The parent's name comes first.
+    pub linked_protocols: List<Text>,
+    /// Whether it is also part of another protocol's figure, as a front end's trades are.
+    pub doublecounted: Flag,
     pub total_24h: Number,
     pub total_7d: Number,
     pub total_30d: Number,
@@ -64,11 +72,14 @@ impl Summary {
     }
 }
 
-/// All protocols' totals.
+/// All protocols' totals, and those of chains.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     pub protocols: Rows<Summary>,
+    /// Less than the sum of the rows, which overlap.
+    #[serde(default)]
+    pub total_24h: Number,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -109,12 +120,14 @@ pub fn read_overview(reply: &Reply) -> Result<Answer<Overview>, Fault> {
 
 impl Flow {
     fn request(self, form: &str, of: Option<&str>) -> Result<Request, ToolError> {
-        let path: Vec<_> = [form, "fees"].into_iter().chain(of).collect();
+        let path: Vec<_> =
+            [form, if self == Self::DexVolume { "dexs" } else { "fees" }].into_iter().chain(of).collect();
         let request = request("api", &path)?;
         let request = request.query("excludeTotalDataChart", "true").query("excludeTotalDataChartBreakdown", "true");
         Ok(match self {
             Self::Fees => request.query("dataType", "dailyFees"),
             Self::Revenue => request.query("dataType", "dailyRevenue"),
+            Self::DexVolume => request,
         })
     }
 }
@@ -129,6 +142,22 @@ impl Llama {
         self.get(session, flow.request("overview", chain)?, read_overview).await
     }
 
+    async fn summary(
+        &self,
+        session: &Session,
+        flow: Flow,
+        subject: &Subject,
+    ) -> Result<Fetched<Option<Summary>>, ToolError> {
+        let name = subject.family().map_or_else(|| slug(subject.name()), |family| family.slug.clone());
+        self.get(session, flow.request("summary", Some(&name))?, read_summary).await
+    }
+
+    /// A parent's own CoinGecko id, which the list of protocols lacks. The reply is the one that gives its fees.
+    pub async fn gecko_id(&self, session: &Session, subject: &Subject) -> Result<Option<String>, ToolError> {
+        let summary = self.summary(session, Flow::Fees, subject).await?.value;
+        Ok(summary.filter(|summary| summary.answers_for(subject)).and_then(|summary| summary.gecko_id.0))
+    }
+
     /// `None` if DeFiLlama does not track it.
     pub async fn totals(
         &self,
@@ -136,8 +165,7 @@ impl Llama {
         flow: Flow,
         subject: &Subject,
     ) -> Result<Option<(Totals, Source)>, ToolError> {
-        let name = subject.family().map_or_else(|| slug(subject.name()), |family| family.slug.clone());
-        let summary = self.get(session, flow.request("summary", Some(&name))?, read_summary).await?;
+        let summary = self.summary(session, flow, subject).await?;
         let (totals, retrieved_at) = match &summary.value {
             Some(own) if own.answers_for(subject) => (Totals::of(&[own]), summary.retrieved_at),
             None if subject.family().is_some_and(|family| family.has_stated_slug()) => return Ok(None),

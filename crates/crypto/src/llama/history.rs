@@ -11,7 +11,7 @@ use upstream::{Answer, Fault, Fetched, Reply};
 use super::family::Family;
 use super::{Llama, request, unless_unknown};
 use crate::figures::DAY;
-use crate::loose::{Number, Row, Rows, Text, Time};
+use crate::loose::{List, Number, Object, Row, Rows, Text, Time};
 use crate::series::Point;
 
 const LIFETIME: Duration = Duration::from_secs(3600);
@@ -46,6 +46,25 @@ pub struct History {
     #[serde(default)]
     id: Text,
     pub tvl: Rows<Reading>,
+    #[serde(default)]
+    pub raises: List<Object<Raise>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Raise {
+    pub date: Time,
+    pub round: Text,
+    /// In millions of dollars.
+    amount: Number,
+    pub lead_investors: List<Text>,
+    pub source: Text,
+}
+
+impl Raise {
+    pub fn usd(&self) -> Option<f64> {
+        self.amount.positive().map(|millions| (millions * 1e6).round())
+    }
 }
 
 #[derive(Deserialize)]
@@ -84,7 +103,10 @@ impl Llama {
     pub async fn history(&self, session: &Session, family: &Family) -> Result<Fetched<History>, ToolError> {
         let request = request("api", &["protocol", &family.slug])?;
         let request = request.cache_for(LIFETIME).max_bytes(LARGEST_HISTORY).silent_for(SLOWEST_START);
-        let Fetched { value, retrieved_at } = self.get(session, request, read_protocol).await?;
+        let Fetched { value, retrieved_at } = self.get(session, request, read_protocol).await.map_err(|error| {
+            let advice = "The history is large. The command line has no deadline, and fills the same cache";
+            if error.is_deadline() { error.context(advice) } else { error }
+        })?;
         // A parent's slug may be a guess, or belong to a child too.
         let is_own = |history: &History| {
             family.parent_id.is_none() || family.members.len() == 1 || history.id.0 == family.parent_id

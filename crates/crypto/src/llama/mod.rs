@@ -4,6 +4,7 @@ pub mod chains;
 pub mod family;
 pub mod fees;
 pub mod history;
+pub mod lists;
 pub mod protocols;
 pub mod subject;
 

@@ -42,7 +42,7 @@ pub struct Protocol {
     pub audit_links: List<Text>,
     pub tokens_excluded_from_parent: Flag,
     pub exclude_tvl_from_parent: Flag,
-    pub dead_from: Time,
+    dead_from: Text,
     pub dead_url: Flag,
     pub rugged: Flag,
     pub misrepresented_tokens: Flag,
@@ -57,6 +57,11 @@ impl Row for Protocol {
 impl Protocol {
     pub fn address(&self) -> Option<Address<'_>> {
         Address::listed(self.address.as_str())
+    }
+
+    /// A date that makes no sense, such as `2023-20-20`, still marks it as dead.
+    pub fn dead_from(&self) -> Option<String> {
+        Time::written(self.dead_from.0.as_deref()?).date().or(self.dead_from.get())
     }
 
     pub fn is_holder(&self) -> bool {

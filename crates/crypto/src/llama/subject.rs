@@ -9,8 +9,10 @@ use toolkit::{Session, ToolError};
 use super::Llama;
 use super::chains::Chain;
 use super::family::Family;
+use super::fees::{Flow, Totals};
 use super::protocols::Protocol;
 use crate::figures::amount;
+use crate::group::{Group, Status};
 use crate::names::slug;
 
 #[derive(Clone, Debug)]
@@ -71,7 +73,7 @@ impl Subject {
             }
             (Some(parent), _) => format!("{category}: only this part of {parent}"),
             (None, 1) => category.to_owned(),
-            (None, count) => format!("{category}: all {count} children"),
+            (None, count) => format!("{category}: {count} children together"),
         }
     }
 
@@ -100,7 +102,7 @@ impl Subject {
         };
         let findings = [
             marked("RUGGED", "marks as a rug pull", |it| it.name.get().filter(|_| it.rugged.0)),
-            marked("DEAD", "marks as dead", |it| Some(format!("{} from {}", it.name.as_str(), it.dead_from.date()?))),
+            marked("DEAD", "marks as dead", |it| Some(format!("{} from {}", it.name.as_str(), it.dead_from()?))),
             marked("DEAD_WEBSITE", "marks the website as dead", |it| it.name.get().filter(|_| it.dead_url.0)),
             marked("MISREPRESENTED_TOKENS", "values some tokens as if they were others in", |it| {
                 it.name.get().filter(|_| it.misrepresented_tokens.0)
@@ -114,7 +116,34 @@ impl Subject {
     }
 }
 
+/// The current figures, each group with its own fate.
+pub struct Current {
+    pub tvl: Group<Tvl>,
+    pub fees: Group<Totals>,
+    pub revenue: Group<Totals>,
+}
+
+impl Current {
+    pub fn missing(status: Status) -> Self {
+        let (fees, revenue) = (Group::without_figures(status), Group::without_figures(status));
+        Self { tvl: Group::without_figures(status), fees, revenue }
+    }
+
+    pub fn statuses(&self) -> [Status; 3] {
+        [self.tvl.status, self.fees.status, self.revenue.status]
+    }
+}
+
 impl Llama {
+    pub async fn figures(&self, session: &Session, subject: &Subject, listed_at: Timestamp) -> Current {
+        let (tvl, fees, revenue) = futures::join!(
+            self.tvl(session, subject, listed_at),
+            self.totals(session, Flow::Fees, subject),
+            self.totals(session, Flow::Revenue, subject)
+        );
+        Current { tvl: Group::of(session, tvl), fees: Group::of(session, fees), revenue: Group::of(session, revenue) }
+    }
+
     /// The current TVL. `listed_at` is when the list that `subject` came from was sent.
     pub async fn tvl(
         &self,

@@ -36,7 +36,7 @@ impl Crypto {
         Ok(Resolved { chosen: chosen.map(|chosen| chosen.listing), identity })
     }
 
-    /// An outcome for each token. Those in the day's directory share one request for figures.
+    /// An outcome for each token. Those in the directory share one request for figures.
     pub(crate) async fn coins(&self, session: &Session, tokens: &[Token], purpose: Purpose) -> Vec<Outcome> {
         let directory = match self.gecko.directory(session).await {
             Ok(directory) => directory.value,
@@ -46,9 +46,9 @@ impl Crypto {
         };
         let mut contests = Vec::new();
         for token in tokens {
-            contests.push(match token.check().map(|()| Contest::new(token, &directory)) {
-                Ok(None) => self.by_protocol(session, token, &directory).await,
-                known => known,
+            contests.push(match Contest::new(token, &directory) {
+                None => self.by_protocol(session, token, &directory).await,
+                known => Ok(known),
             });
         }
         let markets = self.figures_for(session, contests.iter().flatten().flatten(), purpose).await;

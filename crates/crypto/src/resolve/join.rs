@@ -15,6 +15,9 @@ use crate::llama::subject::Subject;
 use crate::memo::Shared;
 use crate::names::{could_mean, same_chain, same_name, same_ticker, without_generic_ending};
 
+/// How many protocols of the same name or ticker are asked whether a coin is theirs.
+const MOST_NAMESAKES: usize = 3;
+
 /// A subject, and what it was matched by.
 pub type Match = (Subject, &'static str);
 
@@ -27,6 +30,36 @@ impl Crypto {
     pub(crate) async fn lists(&self, session: &Session) -> Result<Lists, ToolError> {
         let (catalogue, chains) = futures::join!(self.llama.catalogue(session), self.llama.chains(session));
         Ok(Lists { catalogue: catalogue?, chains: chains? })
+    }
+
+    /// Everything that belongs to a coin, the best match first. A bridge that holds the coin is no match.
+    pub(crate) async fn joined(
+        &self,
+        session: &Session,
+        lists: &Lists,
+        coin: &Listing,
+    ) -> Result<Vec<Match>, ToolError> {
+        let id = coin.id.as_str();
+        let (namesakes, by_address): (Vec<_>, Vec<_>) =
+            lists.with_address_of(coin).into_iter().partition(|(it, _)| same_name(it.name(), coin.name.as_str()));
+        let mut own = [lists.protocols_of(id), namesakes].concat();
+        let mut unlinked = if own.is_empty() && by_address.is_empty() { lists.namesakes(coin) } else { Vec::new() };
+        unlinked.truncate(MOST_NAMESAKES);
+        for (subject, _) in unlinked.iter().filter(|(it, _)| it.family().is_some_and(|it| it.parent_id.is_some())) {
+            if self.llama.gecko_id(session, subject).await?.is_some_and(|stated| stated == id) {
+                own.push((subject.clone(), "CoinGecko id"));
+            }
+        }
+        // A chain's coin may also be the token of a protocol, as HYPE and CRO are. It stands for the larger.
+        own.extend(lists.chains("CoinGecko id", |chain| chain.gecko_id.as_str() == id));
+        let all = [by_size(own), by_address].concat();
+        if let ([], [(namesake, _), ..]) = (&all[..], &unlinked[..]) {
+            let other = namesake.id();
+            session.suggest(format!(
+                "DeFiLlama does not link {other} to the coin {id}; defillama_data shows it by its id"
+            ));
+        }
+        Ok(all)
     }
 }
 
@@ -73,20 +106,22 @@ impl Lists {
         found
     }
 
-    /// Everything that belongs to a coin, the best match first. A bridge that holds the coin is no match.
-    pub fn joined(&self, coin: &Listing) -> Vec<Match> {
-        let id = coin.id.as_str();
-        let by_address = self.families("contract address", |family| {
-            family.members.iter().any(|member| has_token(member, coin) && !member.is_holder())
-                && family.members.iter().all(|member| member.gecko_id.as_str() != id)
-        });
-        let (namesakes, by_address): (Vec<_>, Vec<_>) =
-            by_address.into_iter().partition(|(subject, _)| same_name(subject.name(), coin.name.as_str()));
-        let (active, empty): (Vec<_>, Vec<_>) = [self.protocols_of(id), namesakes]
-            .concat()
-            .into_iter()
-            .partition(|(subject, _)| subject.listed_tvl().is_some_and(|usd| usd > 0.0));
-        [active, self.chains("CoinGecko id", |chain| chain.gecko_id.as_str() == id), empty, by_address].concat()
+    fn with_address_of(&self, coin: &Listing) -> Vec<Match> {
+        self.families("contract address", |family| {
+            !family.is_holder()
+                && family.members.iter().any(|member| has_token(member, coin))
+                && !family.gecko_ids().contains(coin.id.as_str())
+        })
+    }
+
+    /// Protocols that name no coin, but have this one's name or ticker.
+    fn namesakes(&self, coin: &Listing) -> Vec<Match> {
+        let name = without_generic_ending(coin.name.as_str());
+        self.families("name", |family| {
+            let has_ticker = family.first(|it| &it.symbol).is_some_and(|it| same_ticker(it, coin.symbol.as_str()));
+            let has_name = same_name(without_generic_ending(&family.name), name) || family.slug == coin.id.as_str();
+            (has_ticker || has_name) && !family.is_holder() && family.gecko_ids().is_empty()
+        })
     }
 
     /// The best kind of match that an id, slug, address or name has. A ticker alone finds nothing here.

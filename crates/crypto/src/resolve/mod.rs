@@ -6,6 +6,8 @@ mod join;
 mod subject;
 
 pub use coin::Chosen;
+#[cfg(test)]
+pub use contest::Contest;
 pub use join::Lists;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,7 @@ use toolkit::{Session, ToolError};
 use crate::names::same_ticker;
 
 pub const NOT_FOUND: &str = "TOKEN_NOT_FOUND";
+const LONGEST: usize = 200;
 const MOST_RIVALS: usize = 3;
 const MOST_CANDIDATES: usize = 10;
 
@@ -66,6 +69,9 @@ impl Token {
     pub fn check(&self) -> Result<(), ToolError> {
         if self.is_blank() {
             return Err(ToolError::new("MISSING_ARGUMENT", "Give id, or tokenName and/or tokenTicker"));
+        }
+        if [self.id(), self.name(), self.ticker()].into_iter().flatten().any(|text| text.chars().count() > LONGEST) {
+            return Err(ToolError::invalid(format!("An id, name or ticker may have at most {LONGEST} characters")));
         }
         Ok(())
     }

@@ -119,7 +119,7 @@ impl Crypto {
         let Some(chosen) = &coin.chosen else { return Ok(Resolved { chosen: None, identity: coin.identity }) };
         let untracked =
             || miss("NOT_TRACKED", format!("DeFiLlama links no protocol or chain to {}", coin.identity.title()));
-        let mut joined = lists.first_of(lists.joined(&chosen.listing)).ok_or_else(untracked)?;
+        let mut joined = lists.first_of(self.joined(session, lists, &chosen.listing).await?).ok_or_else(untracked)?;
         let (identity, by_coin) = (&mut joined.identity, coin.identity.matched_by.as_deref().unwrap_or_default());
         let join = identity.matched_by.take().unwrap_or_default();
         identity.matched_by = Some(format!("{join} of {}, which matched by {by_coin}", coin.identity.title()));

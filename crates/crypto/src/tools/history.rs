@@ -20,8 +20,7 @@ use crate::series::{self, Point, Summary};
 use crate::{Crypto, gecko, llama, names};
 
 const USUAL_DAYS: u32 = 90;
-/// A daily reading is taken near midnight, on either side of it.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(3);
+
 /// A series that starts or ends this far inside the range is said to be shorter.
 const NOTABLE_GAP: SignedDuration = SignedDuration::from_hours(3 * 24);
 
@@ -145,8 +144,8 @@ async fn prices(
     let reason =
         format!("CoinGecko's history is limited to {FREE_DAYS} days, so all these prices are DeFiLlama's, daily");
     session.warn(ToolError::new("OTHER_SOURCE", reason));
-    let mut prices = crypto.llama.prices(session, id, range.from, range.to).await?;
-    prices.value.retain(|point| point.time <= range.to + CLOCK_SLACK);
+    let prices = crypto.llama.prices(session, id, range.from, range.to).await?;
+
     let url = format!(
         "https://coins.llama.fi/chart/coingecko:{id}?start={}&span=500&period=1d",
         range.from.as_second() / DAY * DAY

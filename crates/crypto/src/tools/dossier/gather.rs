@@ -11,8 +11,7 @@ use crate::gecko::coin_source;
 use crate::gecko::markets::{Purpose, Quote};
 use crate::gecko::tickers::Ticker;
 use crate::group::{self, Group};
-use crate::llama::fees::{Flow, Totals};
-use crate::llama::subject::{Finding, Tvl};
+use crate::llama::subject::{Current, Finding};
 use crate::resolve::{Chosen, Identity, Lists, Located, NOT_FOUND, Resolved, Status, Token};
 
 pub struct Work<'a> {
@@ -26,12 +25,6 @@ struct Trading {
     market: Group<Quote>,
     notices: Vec<String>,
     tickers: Vec<Ticker>,
-}
-
-struct Defi {
-    tvl: Group<Tvl>,
-    fees: Group<Totals>,
-    revenue: Group<Totals>,
 }
 
 impl Trading {
@@ -55,11 +48,11 @@ impl Work<'_> {
         let (identity, coin, link) = match coin {
             Ok(Resolved { chosen: None, identity }) => return bare(identity),
             Ok(Resolved { chosen: Some(coin), identity }) => {
-                let link = lists.and_then(|lists| lists.first_of(lists.joined(&coin.listing)));
+                let link = self.link(&coin).await;
                 (identity, Ok(coin), link)
             }
             Err(error) => match lists.and_then(|lists| lists.resolve(token)) {
-                Some(link @ Resolved { chosen: Some(_), .. }) => (link.identity.clone(), Err(error), Some(link)),
+                Some(link @ Resolved { chosen: Some(_), .. }) => (link.identity.clone(), Err(error), Ok(Some(link))),
                 Some(undecided) => {
                     self.status_of(error);
                     return bare(undecided.identity);
@@ -68,8 +61,10 @@ impl Work<'_> {
             },
         };
         let is_joined = coin.is_ok();
+        let absence = link.as_ref().err().map_or(group::Status::NotTracked, |error| self.status_of(error.clone()));
+        let link = link.unwrap_or_default();
         let located = link.as_ref().and_then(|link| link.chosen.as_ref());
-        let (trading, defi) = futures::join!(self.trading(coin), self.defi(located));
+        let (trading, defi) = futures::join!(self.trading(coin), self.defi(located, absence));
         let listed = located.map(|it| it.subject.source(it.listed_at));
         let Some(source) = trading.market.source.clone().or(listed) else {
             return bare(Identity {
@@ -166,20 +161,16 @@ impl Work<'_> {
         fetch.await.unwrap_or_else(|error| Trading::missing(self.status_of(error)))
     }
 
-    async fn defi(&self, located: Option<&Located>) -> Defi {
-        let Some(Located { subject, listed_at }) = located else {
-            let status =
-                self.lists.as_ref().err().map_or(group::Status::NotTracked, |error| self.status_of(error.clone()));
-            let (fees, revenue) = (Group::without_figures(status), Group::without_figures(status));
-            return Defi { tvl: Group::without_figures(status), fees, revenue };
-        };
-        let (llama, session) = (&self.crypto.llama, self.session);
-        let (tvl, fees, revenue) = futures::join!(
-            llama.tvl(session, subject, *listed_at),
-            llama.totals(session, Flow::Fees, subject),
-            llama.totals(session, Flow::Revenue, subject)
-        );
-        Defi { tvl: Group::of(session, tvl), fees: Group::of(session, fees), revenue: Group::of(session, revenue) }
+    async fn link(&self, coin: &Chosen) -> Result<Option<Resolved<Located>>, ToolError> {
+        let lists = self.lists.as_ref().map_err(Clone::clone)?;
+        Ok(lists.first_of(self.crypto.joined(self.session, lists, &coin.listing).await?))
+    }
+
+    async fn defi(&self, located: Option<&Located>, absence: group::Status) -> Current {
+        match located {
+            Some(it) => self.crypto.llama.figures(self.session, &it.subject, it.listed_at).await,
+            None => Current::missing(absence),
+        }
     }
 }
 

@@ -118,7 +118,9 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
         input.token.check()?;
     }
     let own = Some(input.token).filter(|token| !token.is_blank());
-    let tokens: Vec<_> = own.into_iter().chain(input.ids.iter().map(|id| Token::of(id))).collect();
+    let listed = input.ids.iter().map(|id| Token::of(id)).filter(|token| !token.is_blank());
+    let tokens: Vec<_> = own.into_iter().chain(listed).collect();
+    tokens.iter().try_for_each(Token::check)?;
     // One coin's own page has its notices and markets too. A list shares a single request instead.
     let purpose = if tokens.len() > 1 { Purpose::Quotes } else { Purpose::Sizes };
     let (coins, lists) = futures::join!(crypto.coins(session, &tokens, purpose), crypto.lists(session));

@@ -133,3 +133,35 @@ fn flags_state_their_evidence() {
     assert_eq!(data["tokens"][3]["flags"][0]["evidence"], "DeFiLlama marks as dead: BarnBridge from 2023-11-15");
     assert_eq!(flags(4), json!(["RUGGED", "DEAD", "MISREPRESENTED_TOKENS", "NO_AUDIT_LISTED"]));
 }
+
+#[test]
+fn a_parent_whose_children_name_no_coin_is_asked_for_its_own_id() {
+    for (stated, tvl) in [("pepe", json!(7.0)), ("another-pepe", Value::Null)] {
+        let product = product();
+        let child = json!({"slug": "pepe-v1", "name": "Pepe V1", "tvl": 7, "parentProtocol": "parent#pepe"});
+        product.simulator.stub("llama.fi/protocols", Reply::json(&json!([child])));
+        product
+            .simulator
+            .stub("summary/fees/pepe", Reply::json(&json!({"name": "Pepe", "gecko_id": stated, "total24h": 1})));
+        let answer = product.client().call("token_dossier", json!({"id": "pepe"}));
+        assert_eq!(answer.data()["tokens"][0]["tvl"]["usd"], tvl);
+        assert_eq!(answer.text().contains("does not link pepe"), tvl.is_null());
+        assert_eq!(product.simulator.count("dataType=dailyFees"), 1);
+    }
+}
+
+#[test]
+fn a_bridge_with_working_siblings_is_still_no_protocol_of_the_coin() {
+    let product = product();
+    let child = |slug, category, tvl| json!({"slug": slug, "name": slug, "category": category, "tvl": tvl, "gecko_id": "arbitrum", "parentProtocol": "parent#offchain"});
+    product.simulator.stub(
+        "llama.fi/protocols",
+        Reply::json(&json!([child("boost", "MEV", 5.0), child("bridge", "Canonical Bridge", 1.1e10)])),
+    );
+    let mut client = product.client();
+    assert_eq!(client.call("token_dossier", json!({"id": "ARB"})).data()["tokens"][0]["tvl"]["usd"], 2.5e9);
+    assert_eq!(
+        column(&client.call("crypto_rankings", json!({"kind": "protocols"})).data()["rows"], "id"),
+        json!(["boost"])
+    );
+}

@@ -152,6 +152,9 @@ pub fn stablecoins() -> Value {
         asset("eurc", Some("euro-coin"), "peggedEUR", 4e8, Some(1.25)),
         earning,
         asset("lost", None, "peggedUSD", 2e6, None),
+    ], "chains": [
+        {"name": "Ethereum", "totalCirculatingUSD": {"peggedUSD": 9e10, "peggedEUR": 2e8}},
+        {"name": "Tron", "totalCirculatingUSD": {"peggedUSD": 9e10}},
     ]})
 }
 
