@@ -126,8 +126,7 @@ impl Engine {
         Context::full(&runtime)?.with(|ctx| {
             let (trace, limit) = (self.trace.clone(), self.limits.log_bytes);
             let print = Function::new(ctx.clone(), move |line: String| lock(&trace).log(line, limit))?;
-            let prelude = concat!("(", include_str!("prelude.js"), ")");
-            let prelude: Function = ctx.eval_with_options(prelude, options("prelude", false))?;
+            let prelude: Function = ctx.eval_with_options(include_str!("prelude.js"), options("prelude", false))?;
             let handles: Object = prelude.call((ctx.json_parse(self.setup.as_str())?, print))?;
 
             lock(&self.trace).set_running(true);

@@ -10,8 +10,7 @@
  * @param {{tools: [name: string, toolset: string][], args: string[]}} setup
  * @param {(line: string) => void} print
  */
-function prelude(setup, print) {
-  "use strict";
+(setup, print) => {
   const { stringify } = JSON;
 
   /**
@@ -105,6 +104,4 @@ function prelude(setup, print) {
     /** @param {object} thrown */
     failedCall: (thrown) => failures.get(thrown),
   };
-}
-
-/* exported prelude */
+};

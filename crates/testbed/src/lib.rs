@@ -22,6 +22,7 @@
 #[cfg(target_os = "linux")]
 pub mod bench;
 mod client;
+mod examples;
 mod exchange;
 mod http_client;
 mod http_server;
@@ -36,6 +37,7 @@ pub mod tour;
 pub mod upstreams;
 
 pub use client::{Answer, Client, model_bytes};
+pub use examples::Example;
 pub use exchange::{Reply, Request};
 pub use http_client::{HttpClient, HttpConnection, HttpReply};
 pub use http_server::{HttpServer, eventually};

@@ -20,6 +20,7 @@ pub fn tools(upstream: &Upstream) -> Vec<Tool> {
     let tools = [
         Tool::new("pubchem_search_compound_by_identifier", pubchem.clone(), lookup::run)
             .comma_list("properties")
+            .savable()
             .refreshable(),
         Tool::new("pubchem_search_compounds", pubchem.clone(), search::run)
             .comma_list("properties")
@@ -28,6 +29,7 @@ pub fn tools(upstream: &Upstream) -> Vec<Tool> {
         Tool::new("pubchem_get_safety", pubchem.clone(), safety::run)
             .alias("cid", "cids")
             .alias("identifier", "identifiers")
+            .savable()
             .refreshable(),
         Tool::new("pubchem_get_annotations", pubchem.clone(), annotations::run),
         Tool::new("pubchem_get_bioactivity", pubchem.clone(), bioactivity::run),

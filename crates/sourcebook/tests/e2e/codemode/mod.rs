@@ -1,5 +1,7 @@
 //! Code Mode.
 
+mod examples;
+
 use serde_json::{Value, json};
 
 #[test]

@@ -1,5 +1,7 @@
 //! Import and export.
 
+mod flows;
+
 use serde_json::{Value, json};
 use testbed::{Client, Product};
 
@@ -96,13 +98,11 @@ fn hidden_outside_and_unknown_files_are_refused() {
 }
 
 #[test]
-fn with_no_project_roots_an_export_is_a_resource() {
+fn over_http_with_no_project_roots_an_export_is_a_resource() {
     let product = product_with("stock.csv", STOCK);
     import(&mut product.client(), "stock.csv");
-    // A server that starts in the home folder has no roots, like one on HTTP.
-    let mut command = product.command();
-    command.env("HOME", product.project()).env("USERPROFILE", product.project());
-    let mut client = Client::connect(command);
+    let server = product.serve_http();
+    let mut client = server.client();
     let query = "SELECT CAS, Mass / 2 AS \"half/%\" FROM stock WHERE Name LIKE 'A%'";
     let answer = client.call("export_dataset", json!({"query": query, "filename": "a.csv"}));
     assert_eq!(client.read(answer.data()["download"].as_str().unwrap()).unwrap(), "\u{feff}CAS,half/%\n67-64-1,0.75\n");
