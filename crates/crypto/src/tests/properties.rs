@@ -62,7 +62,7 @@ proptest! {
     fn an_odd_row_never_fails_any_other_list(
         odd in any_row("id name project market current_price market_cap ath_date total24h apy circulating is_stale"),
     ) {
-        let rows = json!([odd, {"id": "a", "name": "A", "project": "a", "market": {"name": "A"}}]);
+        let rows = json!([odd, {"id": "a", "name": "A", "project": "a", "tvlUsd": 1, "market": {"name": "A"}}]);
         let body = reply(&json!({"tickers": rows, "protocols": rows, "data": rows, "peggedAssets": rows}));
         let coins = found(markets::read(&reply(&rows)));
         prop_assert_eq!(coins.rows.len() + coins.skipped, 2);
