@@ -128,7 +128,9 @@ async fn write(
     format: Format,
     file: File,
 ) -> Result<Written, ToolError> {
-    // RIS
+    if format == Format::Ris {
+        return crate::articles::write(datasets, session, what, file).await;
+    }
     let (mut sink, mut is_complete) = (Sink::new(format, file), true);
     for Part { name, query, kinds } in parts(datasets, session, what, format).await? {
         let is_partial = !datasets.is_complete(session, &query).await?;

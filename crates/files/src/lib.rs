@@ -9,6 +9,7 @@
 //! assert_eq!(csv, "name,codes\n'=1+1,H225; H319");
 //! ```
 
+mod articles;
 mod export;
 mod import;
 mod main_list;

@@ -92,6 +92,35 @@ async fn a_failed_export_leaves_the_old_file_and_nothing_else() {
     assert!(std::fs::read(&path).unwrap().starts_with(b"PK"));
 }
 
+#[tokio::test]
+async fn articles_become_ris_with_authors_in_order_and_every_caveat() {
+    let articles = json!([
+        {"pmid": "1", "title": "On salt.", "retracted": true, "journal": "Salt", "year": 2019, "date": "2019 Winter",
+         "abstract": "Salt is salty.\nER  - "},
+        {"pmid": "2", "title": "On sugar.", "retracted": false},
+    ]);
+    let authors = json!([
+        {"pmid": "1", "position": 2, "family": "Salt Group"},
+        {"pmid": "1", "position": 1, "family": "Sample", "given": "Ann", "suffix": "Jr"},
+    ]);
+    let desk = Desk::with(&[("articles", articles), ("authors", authors)], true).await;
+    let first = "TY  - JOUR\nAU  - Sample, Ann, Jr\nAU  - Salt Group,\nTI  - On salt\nT2  - Salt\nPY  - 2019\nAN  - 1\n\
+        AB  - Salt is salty. ER -\nN1  - Retracted\n\
+        N1  - Exported from an incomplete dataset: some articles are missing\nER  - \n\nTY  - JOUR\nTI  - On sugar\n";
+    let all = desk.text("all.ris").await;
+    assert!(all.starts_with(first), "{all}");
+
+    let query = "SELECT pmid FROM t.articles WHERE NOT retracted UNION SELECT 3";
+    let some = desk.export(json!({"query": query, "filename": "some.ris"})).await.unwrap();
+    assert_eq!((&some["rowCount"], &some["errors"][0]["contexts"]), (&json!(1), &json!(["3"])));
+    assert!(
+        desk.export(json!({"query": "SELECT 1 AS pmid", "filename": "x.ris"}))
+            .await
+            .unwrap_err()
+            .starts_with("NO_ARTICLES")
+    );
+}
+
 #[test]
 fn the_main_list_is_printed_and_the_rest_is_left() {
     let schema = Object::from_iter([("required".into(), json!(["main"]))]);
