@@ -150,10 +150,14 @@ impl<'a> Tally<'a> {
         Self { session, rows, missed: 0, failed: 0, pending: 0, advised: IndexSet::new() }
     }
 
+    pub fn is_single(&self) -> bool {
+        self.rows == 1
+    }
+
     /// Counts a row that has no data because of `error`, and gives its status and note.
     pub fn unanswered(&mut self, input: &str, error: &ToolError) -> (Status, Option<String>) {
         let (status, count) = match &*error.code {
-            _ if is_pending(error) && self.rows > 1 => (Status::Pending, &mut self.pending),
+            _ if is_pending(error) && !self.is_single() => (Status::Pending, &mut self.pending),
             "INVALID_IDENTIFIER" => (Status::Invalid, &mut self.failed),
             code if code.ends_with("_NOT_FOUND") => (Status::NotFound, &mut self.missed),
             _ => (Status::Failed, &mut self.failed),
@@ -188,7 +192,7 @@ impl<'a> Tally<'a> {
 
     /// Fails if a single input was missed, or if every row failed. A pending row needs about `requests_each`.
     pub fn finish(self, pubchem: &PubChem, requests_each: f64) -> Result<(), ToolError> {
-        if (self.rows > 0 && self.failed == self.rows) || (self.rows == 1 && self.missed == 1) {
+        if (self.rows > 0 && self.failed == self.rows) || (self.is_single() && self.missed == 1) {
             return Err(ToolError::recorded());
         }
         if self.pending > 0 {

@@ -15,6 +15,8 @@ const RECORD_LIFETIME: Duration = Duration::from_secs(7 * 86_400);
 const SEARCH_LIFETIME: Duration = Duration::from_secs(86_400);
 /// PubChem ends a request itself after 30 s.
 const SLOWEST_REPLY: Duration = Duration::from_secs(35);
+/// Room for a screen of 400,000 compounds, which comes unpaged.
+const LARGEST_TABLE: u64 = 256 << 20;
 const FIRST_POLL: Duration = Duration::from_millis(250);
 const LONGEST_POLL: Duration = Duration::from_secs(4);
 /// About five minutes.
@@ -86,7 +88,7 @@ impl PubChem {
         let request = query.options.iter().fold(request, |request, (name, value)| request.query(name, value));
         let request = query.body.iter().fold(request, |request, (name, value)| request.form(name, value));
         Ok(match query.is_slow {
-            true => request.silent_for(SLOWEST_REPLY).cache_for(SEARCH_LIFETIME),
+            true => request.silent_for(SLOWEST_REPLY).max_bytes(LARGEST_TABLE).cache_for(SEARCH_LIFETIME),
             false => request.cache_for(RECORD_LIFETIME),
         })
     }

@@ -1,5 +1,7 @@
 //! GHS hazard classifications, one for each source.
 
+use std::collections::BTreeMap;
+
 use indexmap::{IndexMap, IndexSet};
 
 use crate::bulk::Status;
@@ -160,12 +162,14 @@ impl Hazards {
         if signals.len() > 1 {
             parts.push(joined(signals.iter().map(|(signal, count)| format!("{signal} by {count}")), ", "));
         }
-        let lacks = |source: &Classification, code: &str| source.statements.iter().all(|it| it.code != code);
-        let is_disputed = |code: &&str| self.with_status(Status::Classified).any(|source| lacks(source, code));
-        let disputed: Vec<_> = self.statements().into_keys().filter(is_disputed).collect();
-        if !disputed.is_empty() {
-            parts.push(format!("Only some give {}", disputed.join(", ")));
+        let classifying = self.with_status(Status::Classified).count();
+        let mut by_support = BTreeMap::<_, Vec<_>>::new();
+        for code in self.statements().into_keys() {
+            let giving = self.by_source.iter().filter(|source| source.statements.iter().any(|it| it.code == code));
+            by_support.entry(giving.count()).or_default().push(code);
         }
+        let disputed = by_support.range(..classifying).rev();
+        parts.extend(disputed.map(|(count, codes)| format!("{} by {count} of {}", codes.join(", "), self.verdicts())));
         (!parts.is_empty()).then(|| parts.join(". "))
     }
 }

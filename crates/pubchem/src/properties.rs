@@ -131,7 +131,12 @@ impl PubChem {
             let query = Query::compound("cid", joined(batch, ","), &selection.operation());
             let asked = batch.to_vec();
             let said = self.ask(session, query, move |reply| Ok(sort_out(&asked, parse(reply)?))).await?;
-            Ok(accepted(said.value)?.unwrap_or_else(|| batch.iter().map(|cid| (*cid, Ok(None))).collect()))
+            match (accepted(said.value)?, batch) {
+                (Some(rows), _) => Ok(rows),
+                (None, [only]) => Ok(ByCid::from([(*only, Ok(None))])),
+                // Unknown CIDs get rows too, so a miss for a whole list does not say which are unknown.
+                (None, _) => Err(ToolError::new("UPSTREAM_BAD_REPLY", "PubChem: it gave no row for a list of CIDs")),
+            }
         };
         let batches: Vec<_> = cids.chunks(BATCH).collect();
         let answers = bulk::each(session, "batches", batches.iter().map(|cids| batch(cids)).collect()).await;

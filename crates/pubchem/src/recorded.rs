@@ -153,7 +153,7 @@ fn hazards_are_whole_and_kept_apart_by_source() {
 
     let glycol = Hazards::of(record("view-full-174")).disagreement().unwrap();
     assert!(
-        glycol.starts_with("Not classified by 2 of 7 sources. Warning by 3, Danger by 2. Only some give H302"),
+        glycol.starts_with("Not classified by 2 of 7 sources. Warning by 3, Danger by 2. H302 by 3 of 7"),
         "{glycol}"
     );
     let peroxide = Hazards::of(record("view-ghs-784"));

@@ -26,7 +26,7 @@ pub struct Input {
     identifiers: Vec<String>,
     /// Default: detected
     identifier_type: Option<Kind>,
-    /// As in pubchem_get_compound
+    /// E.g. molecularWeight, smiles, inchiKey, iupacName, xlogp, tpsa, exactMass; or all
     #[serde(default)]
     properties: Vec<String>,
 }
@@ -105,7 +105,10 @@ fn miss(session: &Session, tally: &mut Tally, answer: &Answer, row: &mut Row) {
     if answer.resolution.read_as == Kind::Name {
         const WORD_SEARCH: &str = "pubchem_search_compounds with searchType name matches single words of names";
         session.suggest(WORD_SEARCH);
-        miss.context = Some(miss.context).filter(|it| !it.is_empty()).unwrap_or_else(|| WORD_SEARCH.into());
+        // A failure carries no suggestions.
+        if tally.is_single() {
+            miss.context = format!("{} {WORD_SEARCH}", miss.context).trim_start().to_owned();
+        }
     }
     (row.status, row.note) = tally.unanswered(&row.input, &miss);
 }

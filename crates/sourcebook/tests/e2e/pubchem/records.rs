@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use testbed::Fault;
-use testbed::upstreams::pubchem::busy;
+use testbed::upstreams::pubchem::{busy, fault};
 
 use super::{ask, column, fields};
 
@@ -35,6 +35,8 @@ fn an_unknown_cid_is_told_from_an_untitled_one_and_a_failed_detail_is_named() {
     assert_eq!(column(rows, "status"), json!(["found", "notFound", "invalid", "invalid"]));
     assert_eq!(fields(&rows[0], ["title", "synonymCount", "failed"]), json!([null, null, ["synonyms"]]));
     assert_eq!(client.call(COMPOUND, json!({"cid": 406870990})).code(), "COMPOUND_NOT_FOUND");
+    product.simulator.stub("cid=2244,241", fault(404, "PUGREST.NotFound", "No records found"));
+    assert_eq!(client.call(COMPOUND, json!({"cids": [2244, 241]})).code(), "UPSTREAM_BAD_REPLY");
 }
 
 #[test]

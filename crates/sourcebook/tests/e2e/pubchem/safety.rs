@@ -26,7 +26,7 @@ fn sources_stay_apart_and_their_disagreement_is_shown() {
     let by_source = &answer.data()["classifications"];
     assert_eq!(column(by_source, "hCodes"), json!([["H302 (> 99.9%)"], ["H370"], null]));
     assert_eq!(fields(&by_source[2], ["sourceName", "status"]), json!(["Simulated Handbook", "notClassified"]));
-    let disagreement = "Not classified by 1 of 3 sources. Warning by 1, Danger by 1. Only some give H302, H370";
+    let disagreement = "Not classified by 1 of 3 sources. Warning by 1, Danger by 1. H302, H370 by 1 of 3";
     assert_eq!(fields(&answer.data()["compounds"][0], ["signal", "disagreement"]), json!(["Danger", disagreement]));
     assert!(answer.warning("CAS_NOT_MAIN").is_some());
 }
