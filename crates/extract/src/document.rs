@@ -78,8 +78,12 @@ pub struct Metadata {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// These pages of a PDF, counted from 1, have no text that can be trusted.
+    /// These pages of a PDF, counted from 1, have no readable text.
     ScannedPages(Vec<u32>),
+    /// These pages of a PDF hold a table whose rows are whole but whose columns could not be told apart.
+    LooseTables(Vec<u32>),
+    /// The PDF lacks its end, and was read as far as it goes.
+    CutShort,
     /// Some bytes were not valid in this encoding and became U+FFFD.
     Undecodable(&'static str),
     /// The page says that its full text is for subscribers.
@@ -90,6 +94,8 @@ impl Notice {
     pub fn code(&self) -> &'static str {
         match self {
             Self::ScannedPages(_) => "PDF_PAGES_SCANNED",
+            Self::LooseTables(_) => "PDF_COLUMNS_UNSURE",
+            Self::CutShort => "PDF_CUT_SHORT",
             Self::Undecodable(_) => "TEXT_UNDECODABLE",
             Self::Paywalled => "PAGE_PAYWALLED",
         }
@@ -100,20 +106,27 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::ScannedPages(pages) => {
-                let runs: Vec<String> = pages
-                    .chunk_by(|a, b| a + 1 == *b)
-                    .map(|run| match run {
-                        [first, .., last] => format!("{first}-{last}"),
-                        _ => run[0].to_string(),
-                    })
-                    .collect();
-                write!(f, "text is missing or unreliable on scanned or garbled pages: {}", runs.join(", "))
+                write!(f, "these pages are scanned, damaged or blank, and are left out: {}", runs(pages))
             }
+            Self::LooseTables(pages) => write!(
+                f,
+                "do not rely on the wide table: its empty cells are lost and neighbouring numbers may be run together, on pages: {}",
+                runs(pages)
+            ),
             Self::Undecodable(encoding) => write!(
                 f,
                 "some bytes are not valid {encoding} and show as \u{fffd}; the encoding is undeclared or wrongly declared"
             ),
+            Self::CutShort => f.write_str("the PDF is cut short, so text may be missing"),
             Self::Paywalled => f.write_str("the page is marked as for subscribers, so this may be only its opening"),
         }
     }
+}
+
+fn runs(pages: &[u32]) -> String {
+    let run = |run: &[u32]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    pages.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(", ")
 }

@@ -13,16 +13,21 @@
 //! assert_eq!(page.content, "The moon pulls the sea towards it twice a day.");
 //! ```
 
+mod date;
 mod document;
 mod html;
 mod media;
 mod pdf;
+#[cfg(test)]
+mod tests;
 mod text;
 mod unreadable;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use document::{Document, Format, Input, Kind, Metadata, Notice, Reading};
+#[doc(hidden)]
+pub use html::fitting;
 pub use unreadable::Unreadable;
 
 /// The largest PDF that is read, and so the most that a caller needs to download.
@@ -31,6 +36,10 @@ pub const MAX_BYTES: usize = 64 << 20;
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 /// The deepest nesting of HTML elements that is read.
 pub const MAX_DEPTH: usize = 512;
+/// The most pages in a PDF that is read.
+pub const MAX_PAGES: usize = 2000;
+/// The most elements and runs of text in a page that is read.
+pub const MAX_NODES: usize = 2_000_000;
 
 /// Reads `input`. This is CPU work: call it off the async threads.
 pub fn read(input: Input<'_>, format: Format) -> Result<Reading, Unreadable> {

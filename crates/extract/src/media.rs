@@ -39,7 +39,7 @@ pub fn identify(bytes: &[u8], content_type: Option<&str>) -> Result<Media, Unrea
     // PDF readers accept a few stray bytes before the signature.
     let kind = if start.starts_with("%PDF-") || (declared.ends_with("pdf") && start.contains("%PDF-")) {
         Kind::Pdf
-    } else if is_binary(start) {
+    } else if is_binary(start) && !looks_like_html(start) {
         let sniffed = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)).map(|(_, name)| *name);
         let mislabelled = unlabelled || declared.starts_with("text/") || declared.ends_with("pdf");
         return Err(refuse(if mislabelled { sniffed.unwrap_or("binary data") } else { declared }));
