@@ -259,7 +259,9 @@ pub fn report_skipped(session: &Session, skipped: usize, what: &str) {
     }
 }
 
-/// Parses a list of some megabytes from memory, which is several times faster than streaming it.
+/// Parses a list of some megabytes as one string, which is several times faster than streaming it.
 pub fn whole<T: DeserializeOwned>(reply: &Reply) -> Result<T, Fault> {
-    Reply::new(reply.status, reply.body.bytes()?).json()
+    reply.check_data()?;
+    let bytes = reply.body.bytes()?;
+    serde_json::from_str(str::from_utf8(&bytes).map_err(Fault::unreadable)?).map_err(Fault::unreadable)
 }

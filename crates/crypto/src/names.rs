@@ -22,13 +22,20 @@ const CHAINS: [&[&str]; 15] = [
     &["Hyperliquid L1", "hyperliquid"],
 ];
 
+/// The general `to_lowercase` is several times slower, and a look-up compares 20,000 names.
+fn lower(letter: char) -> char {
+    if letter.is_ascii() { letter.to_ascii_lowercase() } else { letter.to_lowercase().next().unwrap_or(letter) }
+}
+
 fn letters(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| c.is_alphanumeric() || *c == '+').flat_map(char::to_lowercase)
+    text.chars().filter(|c| c.is_alphanumeric() || *c == '+').map(lower)
 }
 
 /// A name without case, spaces and punctuation.
 pub fn key(text: &str) -> String {
-    letters(text).collect()
+    let mut key = String::with_capacity(text.len());
+    key.extend(letters(text));
+    key
 }
 
 pub fn same_name(a: &str, b: &str) -> bool {
@@ -37,7 +44,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 
 pub fn same_ticker(a: &str, b: &str) -> bool {
     let (a, b) = (a.trim_start_matches('$'), b.trim_start_matches('$'));
-    !a.is_empty() && a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+    !a.is_empty() && a.chars().map(lower).eq(b.chars().map(lower))
 }
 
 pub fn without_generic_ending(name: &str) -> &str {
