@@ -36,6 +36,8 @@ pub enum Fault {
     Edit(Arc<dyn Fn(Reply) -> Reply + Send + Sync>),
     /// Half of the right reply, and then the connection closes.
     CutShort,
+    /// The right reply's body over and over, with this pause before each.
+    Endless(Duration),
     /// The connection closes with no reply.
     Reset,
     /// Silence for this long, and then the right reply.
@@ -224,6 +226,13 @@ async fn respond(State(world): State<Arc<Mutex<World>>>, raw: axum::extract::Req
     let mut response = Response::builder().status(reply.status);
     for (name, value) in &reply.headers {
         response = response.header(name, value);
+    }
+    if let Fault::Endless(pause) = fault {
+        let bodies = stream::repeat(reply.body).then(move |body| async move {
+            tokio::time::sleep(pause).await;
+            Ok::<_, std::io::Error>(body)
+        });
+        return response.body(Body::from_stream(bodies)).unwrap();
     }
     if !matches!(fault, Fault::CutShort) {
         return response.body(reply.body.into()).unwrap();

@@ -44,6 +44,8 @@ pub async fn document(
     let recalled = web.upstream.recall(session, &name).await;
     let usable = recalled.filter(|memo| continues || memo.retrieved_at + LIFETIME > Timestamp::now());
     if let Some(document) = usable.and_then(|memo| Document::from_bytes(&memo.value)) {
+        // The operator may have stopped allowing where it redirected to.
+        web.upstream.config().guard.check(&address::parse(&document.origin.source.url)?)?;
         return Ok(document);
     }
     let document =

@@ -3,6 +3,8 @@
 pub mod brave;
 mod duckduckgo;
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod recorded;
 pub mod searxng;
 mod wikipedia;

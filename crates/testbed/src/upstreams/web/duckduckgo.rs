@@ -40,10 +40,11 @@ impl Host for DuckDuckGo {
     }
 }
 
-fn result(class: &str, url: &str, title: &str, snippet: &str) -> String {
+fn result(class: &str, url: &str, title: &str, snippet: &str, date: &str) -> String {
     let wrapped = byte_serialize(url.as_bytes()).collect::<String>();
     format!(
         r#"<div class="result {class}"><h2><a class="result__a" href="//duckduckgo.com/l/?uddg={wrapped}&amp;rut=1">{}</a></h2>
+        <div class="result__extras__url"><span class="result__icon"></span><span>&nbsp; {date}</span></div>
         <a class="result__snippet">{}</a></div>"#,
         escape(title),
         escape(snippet).replace("rise", "<b>rise</b>")
@@ -60,9 +61,9 @@ fn page(query: &str, first: usize) -> Reply {
     };
     let mut body = match found.is_empty() {
         true => r#"<div class="no-results">No results.</div>"#.to_owned(),
-        false => result("result--ad", "https://duckduckgo.com/y.js?vqd=4-000000000000001", "An advert", "Buy it"),
+        false => result("result--ad", "https://duckduckgo.com/y.js?vqd=4-000000000000001", "An advert", "Buy it", ""),
     };
-    body.extend(found.iter().map(|hit| result("web-result", &hit.url, &hit.title, &hit.snippet)));
+    body.extend(found.iter().map(|hit| result("web-result", &hit.url, &hit.title, &hit.snippet, hit.date)));
     body.extend((first > 0).then(|| form("Previous", 0)));
     body.extend((!found.is_empty() && end < HITS).then(|| form("Next", end)));
     Reply::html(format!("<!DOCTYPE html><html><body>{body}</body></html>"))
