@@ -13,6 +13,7 @@ mod research;
 mod row;
 mod startup;
 mod team;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -28,6 +29,7 @@ const AREAS: &[Area] = &[
     ("startup", startup::run),
     ("entrez", entrez::run),
     ("pubchem", pubchem::run),
+    ("web", web::run),
     ("extract", extract::run),
     ("crypto", crypto::run),
     ("data", data::run),

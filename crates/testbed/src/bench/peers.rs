@@ -10,6 +10,10 @@ pub enum Peer {
     Pubmed,
     /// `biomcp-cli`, which is only started and listed here.
     Biomcp,
+    /// `mcp-server-fetch`, without Node, which is its faster way.
+    Fetch,
+    /// `duckduckgo-mcp-server`, for its page reader.
+    DuckDuckGo,
 }
 
 impl Peer {
@@ -25,6 +29,8 @@ impl Peer {
         let mut command = Command::new(match self {
             Self::Pubmed => "node",
             Self::Biomcp => "biomcp",
+            Self::Fetch => "mcp-server-fetch",
+            Self::DuckDuckGo => "duckduckgo-mcp-server",
         });
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", beside.project());
         command.env("SOURCEBOOK_UPSTREAM_BASE", beside.simulator.base()).current_dir(beside.project());
@@ -37,6 +43,12 @@ impl Peer {
                 ])
                 .env("LOGS_DIR", beside.project()),
             Self::Biomcp => command.arg("serve"),
+            Self::Fetch => {
+                let path = std::env::var_os("PATH").unwrap();
+                let without_node = std::env::split_paths(&path).filter(|folder| !folder.join("node").exists());
+                command.arg("--allow-private-ips").env("PATH", std::env::join_paths(without_node).unwrap())
+            }
+            Self::DuckDuckGo => command.arg("--allow-private-urls"),
         };
         command
     }

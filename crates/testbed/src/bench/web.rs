@@ -35,7 +35,9 @@ fn pages(bench: &Bench, start: impl Fn(&Product) -> Client, tool: &str, root: fn
 
 fn one_page(bench: &Bench) {
     let own = pages(bench, Product::client, "fetch_content", |_| "https:/".into());
-    for (peer, name, tool) in [(Peer::Fetch, "mcp-server-fetch", "fetch"), (Peer::DuckDuckGo, "duckduckgo-mcp-server", "fetch_content")] {
+    for (peer, name, tool) in
+        [(Peer::Fetch, "mcp-server-fetch", "fetch"), (Peer::DuckDuckGo, "duckduckgo-mcp-server", "fetch_content")]
+    {
         let start = |product: &Product| Client::connect(peer.command(product));
         let theirs = pages(bench, start, tool, |product| product.simulator.base().into());
         for (index, which) in ["First page of a server", "Each further page"].into_iter().enumerate() {
@@ -60,7 +62,9 @@ fn later_parts(bench: &Bench) {
             Row::new(measure, cost.cpu_ms, "ms").beside("its first part", first.cpu_ms).print();
         }
         let more = (product.simulator.requests().len() - requests) as f64;
-        Row::new(format!("Requests for those, at {paragraphs} paragraphs"), more, "").target(Target::AtMost(0.0)).print();
+        Row::new(format!("Requests for those, at {paragraphs} paragraphs"), more, "")
+            .target(Target::AtMost(0.0))
+            .print();
     }
 }
 

@@ -80,8 +80,9 @@ impl Route {
         }
         let source = answer.data.get("source").and_then(|source| serde_json::from_value(source.clone()).ok());
         let source = source.unwrap_or_else(|| Source::new("NCBI", url.as_str(), jiff::Timestamp::now()));
-        let origin = Origin::new(source, url.as_str());
-        Ok(Document { origin, text: answer.text(), pdf_pages: None, notices: Vec::new(), resource: None })
+        let (origin, text) = (Origin::new(source, url.as_str()), answer.text());
+        let resource = session.keep(&origin, text.clone()).await;
+        Ok(Document { origin, text, pdf_pages: None, notices: Vec::new(), resource })
     }
 }
 

@@ -27,7 +27,7 @@ pub async fn search(
     if able.is_empty() {
         let names: Vec<_> = providers.iter().map(|provider| provider.name()).collect();
         let message = format!("{} cannot do this {} search", names.join(", "), query.kind.name());
-        let advice = "Brave, DuckDuckGo and SearXNG do every kind; see SOURCEBOOK_SEARCH_PROVIDERS";
+        let advice = "search does every kind if SOURCEBOOK_SEARCH_PROVIDERS has brave, duckduckgo or searxng";
         return Err(ToolError::new("SEARCH_UNSUPPORTED", message).context(advice));
     }
     let mut failures = Vec::new();

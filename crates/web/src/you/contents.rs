@@ -52,7 +52,7 @@ struct Row {
     opening: Option<Opening>,
 }
 
-#[derive(PartialEq, Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Status {
     Read,
@@ -80,7 +80,7 @@ pub async fn run(web: &Arc<Web>, session: &Session, input: Input) -> Result<Outp
         true => (Vec::new(), Timestamp::now()),
         false => ask(web, session, &asked, format).await?,
     };
-    let mut pages = Vec::new();
+    let (mut pages, mut first) = (Vec::new(), None);
     for (given, url) in input.urls.into_iter().zip(&urls) {
         let content = url.clone().and_then(|url| {
             let missing = || ToolError::new("PAGE_NOT_READ", "You.com gave no text").context(url.as_str());
@@ -89,6 +89,7 @@ pub async fn run(web: &Arc<Web>, session: &Session, input: Input) -> Result<Outp
         pages.push(match content {
             Ok(Content { url, title, text }) => {
                 let source = Source::new("You.com", url.as_str(), retrieved_at);
+                first.get_or_insert_with(|| source.clone());
                 let origin = Origin::new(source, title.as_deref().unwrap_or(url.as_str()));
                 let opening = Opening::keep(session, &origin, text, contents.len()).await?;
                 Row { url: given, status: Status::Read, title: title.clone(), opening: Some(opening) }
@@ -99,8 +100,7 @@ pub async fn run(web: &Arc<Web>, session: &Session, input: Input) -> Result<Outp
             }
         });
     }
-    let first = pages.iter().find(|page| page.status == Status::Read).ok_or_else(ToolError::recorded)?;
-    Ok(Output { source: Source::new("You.com", &first.url, retrieved_at), pages })
+    Ok(Output { source: first.ok_or_else(ToolError::recorded)?, pages })
 }
 
 async fn ask(
