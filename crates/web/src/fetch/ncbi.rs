@@ -61,7 +61,18 @@ impl Route {
 
     pub async fn read(self, web: &Web, session: &Session, url: &Url) -> Result<Document, ToolError> {
         let answer = match self {
-            Self::Call(tool, arguments) => call(session, tool, arguments).await?,
+            Self::Call(tool, arguments) => {
+                let answer = call(session, tool, arguments).await?;
+                session.suggest(match tool {
+                    "pubchem_get_compound" => {
+                        "Hazards and uses are not here: see pubchem_get_safety and pubchem_get_annotations"
+                    }
+                    "pubchem_get_summary" => "pubchem_get_bioactivity gives the assay's results",
+                    "pubmed_search" => "pubmed_search gives further results; the link's filters were not applied",
+                    _ => "pubmed_fulltext gives the outline and each section",
+                });
+                answer
+            }
             Self::CompoundNamed(name) => {
                 let route = Self::compound(cid_of(session, &name).await?);
                 return Box::pin(route.read(web, session, url)).await;

@@ -1,8 +1,8 @@
 //! `fetch_content`: formats, redirects, paging, passages, saved sources and NCBI's links.
 
 use serde_json::{Value, json};
-use testbed::Reply;
 use testbed::upstreams::web::sites;
+use testbed::{Reply, recorded};
 
 use super::{fetch, redirect};
 
@@ -177,8 +177,43 @@ fn a_pubchem_link_is_read_through_its_tool_even_after_a_redirect() {
         assert!(text(answer.data()).contains("C9H8O4") && answer.data()["resource"].is_string(), "{}", answer.text());
         assert_eq!(answer.data()["url"], "https://pubchem.ncbi.nlm.nih.gov/compound/2244");
     }
+    assert!(fetch(&product, "https://pubchem.ncbi.nlm.nih.gov/bioassay/1006").data()["resource"].is_string());
     assert_eq!(fetch(&product, "https://pubchem.ncbi.nlm.nih.gov/docs").code(), "USE_ANOTHER_TOOL");
     let product = product.with("SOURCEBOOK_TOOLSETS", "web");
     assert_eq!(fetch(&product, "https://pubmed.ncbi.nlm.nih.gov/1/").code(), "TOOLSET_OFF");
     assert_eq!(product.simulator.count("nih.gov"), product.simulator.count("nih.gov/rest/"));
+}
+
+#[test]
+fn a_pubmed_link_is_read_through_its_tool_and_keeps_its_retraction() {
+    let product = crate::product();
+    let mut client = product.client();
+    let answer = client.call("fetch_content", json!({"url": "https://pubmed.ncbi.nlm.nih.gov/90000002/"}));
+    assert!(
+        answer.warning("RETRACTED").is_some() && answer.data()["flags"] == json!(["retracted"]),
+        "{}",
+        answer.text()
+    );
+    let direct = client.call("pubmed_fulltext", json!({"id": "90000002"}));
+    assert_eq!((&answer.data()["resource"], text(answer.data())), (&direct.data()["resource"], text(direct.data())));
+    let saved = client.call("fetch_content", json!({"url": answer.data()["resource"]}));
+    assert_eq!(saved.data()["flags"], json!(["retracted"]));
+
+    let found = client.call("fetch_content", json!({"url": "https://pubmed.ncbi.nlm.nih.gov/?term=aspirin"}));
+    assert!(text(found.data()).contains("90000002"));
+    assert_eq!(product.simulator.count("pubmed.ncbi.nlm.nih.gov/"), 0);
+}
+
+#[test]
+#[ignore = "needs SOURCEBOOK_TEST_DATA"]
+fn a_real_pdf_is_read_despite_a_false_encoding_and_a_scan_is_named() {
+    let product = crate::product();
+    for name in ["whitepaper", "scanned"] {
+        let pdf = recorded::read(&recorded::folder().join(format!("pages/pdf/{name}.pdf")));
+        product.simulator.stub(name, Reply::new("application/octet-stream", pdf).header("content-encoding", "UTF-8"));
+    }
+    let paper = fetch(&product, "https://a.example/whitepaper");
+    assert!(paper.data()["pdfPages"] == 9 && text(paper.data()).contains("Page 2"));
+    assert!(text(paper.data()).contains("purely peer-to-peer version of electronic cash"));
+    assert_eq!(fetch(&product, "https://a.example/scanned").code(), "PDF_SCANNED");
 }
