@@ -6,7 +6,7 @@ use super::Sample;
 use crate::upstreams::web::{BRAVE_KEY, SEARXNG_URL, YOU_KEY};
 
 pub fn all() -> Vec<Sample> {
-    let search = || Sample::new("search", json!({"query": "tides"}), "Study 1 of tides found a steady rise");
+    let search = || Sample::new("search", json!({"query": "tides"}), "https://docs.example/on/tides/1");
     let only = |provider| search().with("SOURCEBOOK_SEARCH_PROVIDERS", provider);
     let paid = |tool, arguments, expect| Sample::new(tool, arguments, expect).with("YDC_API_KEY", YOU_KEY);
     let long = "https://docs.example/long/20000";
