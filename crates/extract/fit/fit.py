@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeAlias
 
 import lightgbm
 import numpy as np
@@ -19,7 +19,7 @@ from labels import label
 from numpy.typing import NDArray
 from sites import is_held_out, site_digest
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 TREES_FILE = Path(__file__).parent.parent / "src/html/select/trees.in"
 DEPTH = 5
 FOLDS = 5
