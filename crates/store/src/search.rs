@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::db::{Dialect, Tx};
-use crate::sources::strings;
+use crate::sources::{count, strings};
 use crate::{Result, SourceList, params};
 
 // The index holds no copy of the text. It has keys of its own, since VACUUM may renumber the rows of `sources`.
@@ -18,6 +18,9 @@ pub(crate) const SQLITE_SCHEMA: &str = "
         DELETE FROM source_words WHERE rowid = (SELECT key FROM source_keys WHERE subject = old.subject AND id = old.id);
         DELETE FROM source_keys WHERE subject = old.subject AND id = old.id;
     END;";
+
+/// Each subject has a run of this many keys, so that a search need not look up whose each match is.
+const KEYS_PER_SUBJECT: i64 = 1 << 36;
 
 // PostgreSQL's own English drops words such as "no" and "a", which a phrase may turn on.
 pub(crate) const POSTGRES_SCHEMA: &str = "
@@ -52,6 +55,13 @@ pub struct Search {
     pub limit: u32,
 }
 
+impl Search {
+    fn page_of<T>(&self, all: Vec<T>) -> SourceList<T> {
+        let total = all.len() as u64;
+        SourceList { total, sources: all.into_iter().skip(self.offset as usize).take(self.limit as usize).collect() }
+    }
+}
+
 pub(crate) struct Document<'a> {
     pub id: &'a str,
     pub title: &'a str,
@@ -71,15 +81,10 @@ pub(crate) fn ids(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<Sou
     if search.phrases.is_empty() {
         return Ok(SourceList { total: 0, sources: Vec::new() });
     }
-    let ids = match tx.dialect() {
-        Dialect::Sqlite => ids_in_sqlite(tx, subject, search)?,
-        Dialect::Postgres => ids_in_postgres(tx, subject, search)?,
-    };
-    let total = ids.len() as u64;
-    Ok(SourceList {
-        total,
-        sources: ids.into_iter().skip(search.offset as usize).take(search.limit as usize).collect(),
-    })
+    match tx.dialect() {
+        Dialect::Sqlite => ids_in_sqlite(tx, subject, search),
+        Dialect::Postgres => Ok(search.page_of(ids_in_postgres(tx, subject, search)?)),
+    }
 }
 
 /// Whether `c` is of a script that is written without spaces between words: Thai, Lao, kana or Han.
@@ -99,8 +104,17 @@ fn spaced(text: &str) -> Cow<'_, str> {
     spaced.into()
 }
 
+/// The first key of the subject's run, or of the next free run.
+fn first_key(tx: &mut dyn Tx, subject: &str) -> Result<i64> {
+    let sql =
+        "SELECT coalesce((SELECT key FROM source_keys WHERE subject = ?1), (SELECT max(key) + ?2 FROM source_keys), 0)";
+    Ok(count(tx, sql, params![subject, KEYS_PER_SUBJECT])? as i64 / KEYS_PER_SUBJECT * KEYS_PER_SUBJECT)
+}
+
 fn index_in_sqlite(tx: &mut dyn Tx, subject: &str, documents: &[Document]) -> Result<()> {
-    let first = crate::sources::count(tx, "SELECT coalesce(max(key), 0) + 1 FROM source_keys", &[])? as i64;
+    let run = first_key(tx, subject)?;
+    let sql = "SELECT coalesce(max(key) + 1, ?1) FROM source_keys WHERE key >= ?1 AND key < ?2";
+    let first = count(tx, sql, params![run, run + KEYS_PER_SUBJECT])? as i64;
     for (key, document) in (first..).zip(documents) {
         tx.execute("INSERT INTO source_keys VALUES (?1, ?2, ?3)", params![key, subject, document.id])?;
         let (title, text) = (spaced(document.title), spaced(document.text));
@@ -109,15 +123,22 @@ fn index_in_sqlite(tx: &mut dyn Tx, subject: &str, documents: &[Document]) -> Re
     Ok(())
 }
 
-fn ids_in_sqlite(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<Vec<String>> {
+fn ids_in_sqlite(tx: &mut dyn Tx, subject: &str, search: &Search) -> Result<SourceList<String>> {
     let quoted = |phrase: &String| format!("\"{}\"", spaced(phrase).replace(['"', '\0'], " "));
     let query = search.phrases.iter().map(quoted).collect::<Vec<_>>().join(if search.any { " OR " } else { " " });
-    // A word in the title counts as five in the text.
-    let sql = "SELECT k.id FROM source_words CROSS JOIN source_keys k
-               WHERE source_words MATCH ?1 AND k.key = source_words.rowid AND k.subject = ?2 AND (?3 IS NULL OR EXISTS
-                   (SELECT 1 FROM research_sources WHERE subject = ?2 AND research = ?3 AND source = k.id))
-               ORDER BY bm25(source_words, 5, 1), k.key DESC";
-    strings(tx, sql, params![&query, subject, search.research.as_ref()])
+    // A word in the title counts as five in the text. The `+` keeps SQLite from running the search once for each key.
+    let sql = "SELECT bm25(source_words, 5, 1), rowid FROM source_words
+               WHERE source_words MATCH ?1 AND rowid >= ?2 AND rowid < ?3 AND (?5 IS NULL OR +rowid IN (
+                   SELECT key FROM research_sources r CROSS JOIN source_keys k
+                   WHERE r.subject = ?4 AND r.research = ?5 AND k.subject = ?4 AND k.id = r.source))";
+    let run = first_key(tx, subject)?;
+    let rows = tx.query(sql, params![&query, run, run + KEYS_PER_SUBJECT, subject, search.research.as_ref()])?;
+    let mut ranked: Vec<(f64, i64)> =
+        rows.into_iter().map(|mut row| Ok((row.take()?, row.take()?))).collect::<Result<_>>()?;
+    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+    let SourceList { total, sources: keys } = search.page_of(ranked);
+    let id = |(_, key): (f64, i64)| strings(tx, "SELECT id FROM source_keys WHERE key = ?1", params![key]);
+    Ok(SourceList { total, sources: keys.into_iter().map(id).collect::<Result<Vec<_>>>()?.concat() })
 }
 
 /// The words that SQLite would find. PostgreSQL's parser keeps accents, and takes `and/or` or `<b>` for one token.
