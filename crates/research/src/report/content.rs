@@ -82,7 +82,7 @@ pub struct Figure {
 #[derive(Serialize)]
 pub struct Reference {
     pub number: usize,
-    /// In APA style, without an address.
+    /// In APA style, or the title if no more is known.
     pub text: String,
     pub cautions: Vec<&'static str>,
     #[serde(flatten)]
@@ -173,8 +173,13 @@ impl<'a> Builder<'a> {
                 questions.push(Question { finding: number, question: claim });
                 continue;
             };
-            let shown_with_it = self.images.extract_if(.., |image| image.source.as_ref() == Some(&evidence.source));
-            figures.extend(shown_with_it.map(figure));
+            // An image goes where its own source is first cited, or else the page that it is from.
+            let url = self.sources.get(evidence.source.as_str()).map(|source| &source.origin.source.url);
+            let belongs = |image: &mut Image| match image.source.as_deref().filter(|id| self.sources.contains_key(id)) {
+                Some(id) => id == evidence.source,
+                None => image.credit.as_ref().map(|credit| &credit.url) == url,
+            };
+            figures.extend(self.images.extract_if(.., belongs).map(figure));
             by_claim.entry(claim).or_default().push((number, evidence));
         }
         Ok(Section {
@@ -214,7 +219,9 @@ impl<'a> Builder<'a> {
 fn reference((number, origin): (usize, Origin)) -> Reference {
     let work = cite::Reference { url: None, accessed: None, flags: Vec::new(), ..(&origin).into() };
     let cautions = origin.flags.iter().map(|flag| flag_label(*flag)).collect();
-    Reference { number, text: work.format(cite::Style::Apa), cautions, origin }
+    let is_bare = work.authors.is_empty() && work.date.is_none() && work.doi.is_none();
+    let text = if is_bare { format!("{}.", origin.title.trim_end_matches('.')) } else { work.format(cite::Style::Apa) };
+    Reference { number, text, cautions, origin }
 }
 
 fn figure(image: Image) -> Figure {

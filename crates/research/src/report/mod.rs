@@ -68,8 +68,8 @@ impl Workspace {
 impl Report {
     pub fn render(&self, format: Format) -> Result<String, ToolError> {
         let entries = |style| {
-            // A computed result is no publication, so a reference manager has no use for it.
-            let published = self.references.iter().filter(|it| !it.origin.flags.contains(&model::Flag::Derived));
+            // A query of one's own datasets is nothing that a reference manager could lead to.
+            let published = self.references.iter().filter(|it| !it.origin.source.url.starts_with("dataset:"));
             let entries = published.map(|it| cite::Reference::from(&it.origin).format(style) + "\n\n");
             entries.collect::<indexmap::IndexSet<_>>().into_iter().collect()
         };

@@ -4,12 +4,15 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use indexmap::IndexMap;
+use store::Sources;
 
 use super::plain::plain;
 use super::tokens::{fold, is_double_quote, spans};
 use super::{head, one_line, tail};
 
 const CONTEXT_BYTES: usize = 300;
+/// A record has many short lines.
+const CONTEXT_LINES: usize = 3;
 const NEAREST_BYTES: usize = 800;
 /// How far the nearest passage is widened on each side to reach the ends of its sentences.
 const SENTENCE_BYTES: usize = 200;
@@ -40,6 +43,8 @@ enum Ignoring {
     Nothing,
     /// A source holds a record as Markdown, and some clients show the model its JSON.
     RecordSyntax,
+    /// A record that was shown as a row of a table is kept as `name: value` lines.
+    FieldNames,
 }
 
 /// Looks for `quote` in a source's text, and then in its title.
@@ -49,18 +54,34 @@ pub fn locate(title: &str, text: &str, quote: &str) -> Result<Found, Missing> {
         return Err(Missing { nearest: None });
     }
     let is_json = quote.contains("\":") || quote.contains("\",");
-    let ways = [Ignoring::LineMarkers, Ignoring::Nothing].into_iter().chain(is_json.then_some(Ignoring::RecordSyntax));
+    let ways = [
+        Some(Ignoring::LineMarkers),
+        Some(Ignoring::Nothing),
+        is_json.then_some(Ignoring::RecordSyntax),
+        quote.contains('|').then_some(Ignoring::FieldNames),
+    ];
+    let ways = ways.into_iter().flatten();
     let within = |text: &str| ways.clone().find_map(|way| find(text, &quote, way)).map(|span| in_context(text, span));
     within(&text).or_else(|| within(&plain(title))).ok_or_else(|| Missing { nearest: nearest(&text, &quote) })
 }
 
 fn find(text: &str, quote: &str, ignoring: Ignoring) -> Option<Range<usize>> {
-    let needle = joined(quote, ignoring);
+    let needle = match ignoring {
+        Ignoring::FieldNames => {
+            let cells: Vec<_> = quote.split('|').filter(|cell| Sources::id_in(cell) == cell.trim()).collect();
+            joined(&cells.join("|"), Ignoring::Nothing)
+        }
+        _ => joined(quote, ignoring),
+    };
     let haystack = joined(text, ignoring);
     let at = haystack.find(&needle).filter(|_| needle.len() > 1)?;
     // Counting the tokens again costs less than remembering where each of them was.
     let (skipped, length) = (haystack[..at].matches(JOINT).count(), needle.matches(JOINT).count() - 1);
-    tokens(text, ignoring).skip(skipped).take(length).reduce(|first, last| first.start..last.end)
+    let span = tokens(text, ignoring).skip(skipped).take(length).reduce(|first, last| first.start..last.end)?;
+    // The first value gets its name back, like the others.
+    let line = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+    let follows_its_name = ignoring == Ignoring::FieldNames && without_field_name(&text[line..span.start]).is_empty();
+    Some(if follows_its_name { line..span.end } else { span })
 }
 
 fn joined(text: &str, ignoring: Ignoring) -> String {
@@ -78,7 +99,11 @@ fn joined(text: &str, ignoring: Ignoring) -> String {
 fn tokens(text: &str, ignoring: Ignoring) -> impl Iterator<Item = Range<usize>> {
     let mut line_end = 0;
     let all = text.split_inclusive('\n').flat_map(move |line| {
-        let body = if ignoring == Ignoring::Nothing { line } else { without_markers(line) };
+        let body = match ignoring {
+            Ignoring::Nothing => line,
+            Ignoring::FieldNames => without_field_name(line),
+            Ignoring::LineMarkers | Ignoring::RecordSyntax => without_markers(line),
+        };
         line_end += line.len();
         let start = line_end - body.len();
         spans(body).map(move |span| start + span.start..start + span.end)
@@ -105,6 +130,10 @@ fn without_markers(mut line: &str) -> &str {
     }
 }
 
+fn without_field_name(line: &str) -> &str {
+    line.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').strip_prefix(": ").unwrap_or(line)
+}
+
 fn in_context(text: &str, Range { mut start, mut end }: Range<usize>) -> Found {
     // Quotation marks are not compared, so one at either end may have been left out of its pair.
     if text[start..end].matches(is_double_quote).count() % 2 == 1 {
@@ -116,10 +145,13 @@ fn in_context(text: &str, Range { mut start, mut end }: Range<usize>) -> Found {
         }
     }
     let shown = |part: &str| toolkit::render::printable(part).into_owned();
+    let (before, after) = (&text[..start], &text[end..]);
+    let lines_before = before.rmatch_indices('\n').nth(CONTEXT_LINES).map_or(before.len(), |(at, _)| start - at);
+    let lines_after = after.match_indices('\n').nth(CONTEXT_LINES).map_or(after.len(), |(at, _)| at + 1);
     Found {
-        before: shown(&tail(&text[..start], CONTEXT_BYTES)),
+        before: shown(&tail(before, lines_before.min(CONTEXT_BYTES))),
         quote: shown(&text[start..end]),
-        after: shown(&head(&text[end..], CONTEXT_BYTES)),
+        after: shown(&head(after, lines_after.min(CONTEXT_BYTES))),
     }
 }
 
@@ -204,6 +236,7 @@ mod tests {
             ("|drug|dose|\n|-|-|\n|aspirin|81|", "aspirin 81", "aspirin|81"),
             ("HR 0·75 for ﬁve µg of H₂O", "HR 0.75 for five μg of H2O", "HR 0·75 for ﬁve µg of H₂O"),
             ("cid: 2244\nmass: g=180.16", "\"cid\":2244,\"mass\":{\"g\":180.16}", "cid: 2244\nmass: g=180.16"),
+            ("aid: 7\nmeasure: IC50\nvalue: 0.3", "|IC50|0.3|research://resource/0a||", "measure: IC50\nvalue: 0.3"),
             ("阿司匹林可降低风险。", "降低风险", "降低风险"),
             ("Other words", "A title", "A title"),
         ] {
@@ -220,6 +253,7 @@ mod tests {
             ("It melts at −5 °C", "5 °C"),
             ("It rose to 1,500 units", "rose to 1"),
             ("|1|5|", "15"),
+            ("a: 1\nb: 2\nc: 3", "|1|3|"),
             ("10<sup>5</sup> cells", "105 cells"),
             ("10⁵ cells", "105 cells"),
             ("Use < 5 mg", "> 5 mg"),

@@ -9,6 +9,7 @@ use crate::{Error, Result, params, sources};
 /// A chart or a structure that a call showed.
 #[derive(Clone, Debug)]
 pub struct Image {
+    /// Gives way to the title of its source, if it has one.
     pub caption: String,
     /// The id of the source that was shown with it.
     pub source: Option<String>,
@@ -137,10 +138,13 @@ pub(super) fn datasets(tx: &mut dyn Tx, key: &Key) -> Result<Vec<String>> {
 }
 
 pub(super) fn images(tx: &mut dyn Tx, key: &Key) -> Result<Vec<Image>> {
-    let sql = "SELECT caption, source, credit, media_type, data FROM research_images
-               WHERE subject = ?1 AND research = ?2 ORDER BY added_at, digest";
+    let sql = "SELECT (SELECT origin FROM sources WHERE subject = ?1 AND id = i.source),
+                   caption, source, credit, media_type, data
+               FROM research_images i WHERE subject = ?1 AND research = ?2 ORDER BY added_at, digest";
     let image = |row: &mut Row| {
+        let origin = row.take::<Option<String>>()?.as_deref().map(serde_json::from_str::<model::Origin>).transpose();
         let (caption, source, credit): (_, _, Option<String>) = (row.take()?, row.take()?, row.take()?);
+        let caption = origin.map_err(Error::damaged)?.map_or(caption, |origin| origin.title);
         let credit = credit.as_deref().map(serde_json::from_str).transpose().map_err(Error::damaged)?;
         Ok(Image { caption, source, credit, media_type: row.take()?, data: row.take()? })
     };
