@@ -1,6 +1,7 @@
 //! The offline tour: an MCP client drives the real server against the simulated upstreams.
 
 mod first_steps;
+mod research;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ pub fn run(binary: &Path, folder: &Path, out: &mut dyn Write) {
     let mut tour = Tour { client: product.client(), folder, out };
     tour.say("SIMULATED DATA. The server is real; every upstream is a stand-in on this machine.");
     first_steps::run(&mut tour);
+    research::run(&mut tour);
     tour.say("\nAll of the above was SIMULATED DATA.");
 }
 

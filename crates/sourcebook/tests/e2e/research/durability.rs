@@ -1,6 +1,7 @@
 //! Nothing is lost: not to a kill, a full disk or an upgrade.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -146,4 +147,18 @@ fn a_full_disk_is_a_clear_error_and_the_store_stays_intact() {
     }
     assert_eq!(view(&mut product.client(), "data")["findings"].as_array().unwrap().len(), saved + 1);
     assert_intact(&product);
+}
+
+/// Each folder under `stores` was made by `testbed store-fixture` with the version that introduced its format.
+#[test]
+fn the_store_of_every_format_opens_whole() {
+    let stores = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/research/stores");
+    let folders: Vec<_> = stores.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!folders.is_empty());
+    for folder in folders {
+        let product = product();
+        testbed::store_fixture::copy_store(&folder, &product.home());
+        testbed::store_fixture::check(&product);
+        assert_intact(&product);
+    }
 }

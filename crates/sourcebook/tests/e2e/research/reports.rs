@@ -128,3 +128,17 @@ fn a_finished_research_with_no_project_goes_into_the_data_folder() {
     let path = text(&client.call("export_report", json!({})).data()["path"]);
     assert_eq!(Path::new(&path).parent().unwrap(), product.home().join("reports").canonicalize().unwrap());
 }
+
+#[test]
+fn the_tour_takes_three_researches_from_plan_to_html() {
+    let folder = tempfile::tempdir().unwrap();
+    testbed::tour::run(Path::new(env!("CARGO_BIN_EXE_sourcebook")), folder.path(), &mut std::io::sink());
+    for (name, evidence) in [
+        ("literature-review", "This report cites retracted work"),
+        ("compound-dossier", "<mark>H302: Harmful if swallowed</mark>"),
+        ("token-report", "<mark>capToTvl=0.25</mark>"),
+    ] {
+        let html = std::fs::read_to_string(folder.path().join(format!("{name}.html"))).unwrap();
+        assert!(html.contains(evidence), "{name}");
+    }
+}
