@@ -10,7 +10,7 @@ use toolkit::{Interface, Options, Registry, ToolError};
 use upstream::Upstream;
 
 use crate::hooks::Keeper;
-use crate::settings::Settings;
+use crate::settings::{Mode, Settings};
 use crate::toolsets;
 
 const INSTRUCTIONS: &str = "Primary sources: PubChem, PubMed and NCBI, the web, crypto markets. \
@@ -47,10 +47,15 @@ impl App {
         Ok(Self { settings, interface, store, upstream, datasets, workspace })
     }
 
+    /// A mode is about what an MCP client sees; the command line has every tool.
+    pub fn is_connector(&self) -> bool {
+        self.settings.mode == Mode::Connector && self.interface != Interface::Cli
+    }
+
     pub fn registry(&self) -> Result<Arc<Registry>, ToolError> {
         let settings = &self.settings;
         let mut registry = Registry::new(Options {
-            instructions: Some(INSTRUCTIONS.to_owned()),
+            instructions: (!self.is_connector()).then(|| INSTRUCTIONS.to_owned()),
             result_chars: settings.result_chars as usize,
             call_time: Duration::from_secs(settings.call_seconds),
             project_roots: settings.project_roots(self.interface),

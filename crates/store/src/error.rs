@@ -43,7 +43,9 @@ impl From<Error> for ToolError {
                 ("STORE_UNAVAILABLE", "Try again; if it lasts, check SOURCEBOOK_STORE and its server")
             }
             Error::Full { .. } => ("STORE_FULL", "Free some disk space; what was saved before is intact"),
-            Error::TooNew { .. } => ("STORE_TOO_NEW", "Upgrade Sourcebook, or set SOURCEBOOK_HOME to another folder"),
+            Error::TooNew { .. } => {
+                ("STORE_TOO_NEW", "Upgrade Sourcebook, or set SOURCEBOOK_HOME or SOURCEBOOK_STORE to another place")
+            }
             Error::Damaged(_) => ("STORE_DAMAGED", ""),
         };
         Self::new(code, error.to_string()).context(advice)

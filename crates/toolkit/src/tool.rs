@@ -33,6 +33,7 @@ pub struct Tool {
     pub(crate) savable: bool,
     publishes_output: bool,
     pub(crate) gives_image: bool,
+    pub(crate) json_text: bool,
     pub(crate) project: ProjectArgument,
     pub(crate) spellings: Spellings,
     pub(crate) cli_formats: &'static [crate::cli::Format],
@@ -75,6 +76,7 @@ impl Tool {
             savable: false,
             publishes_output: true,
             gives_image: false,
+            json_text: false,
             project: ProjectArgument::None,
             spellings: Spellings::default(),
             cli_formats: &[],
@@ -181,6 +183,20 @@ impl Tool {
     #[must_use]
     pub fn without_output_schema(mut self) -> Self {
         self.publishes_output = false;
+        self
+    }
+
+    /// Makes the text block of an MCP result its JSON instead of Markdown, for a client that parses it.
+    #[must_use]
+    pub fn with_json_text(mut self) -> Self {
+        self.json_text = true;
+        self
+    }
+
+    /// Gives the tool another name, as when a second tool needs its own.
+    #[must_use]
+    pub fn renamed(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.name);
         self
     }
 

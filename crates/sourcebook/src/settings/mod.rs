@@ -29,8 +29,9 @@ pub struct Settings {
     /// Which tools a client sees
     #[arg(long, env = "SOURCEBOOK_MODE", default_value = "tools")]
     pub mode: Mode,
-    /// Size budget of an MCP result, in characters
+    /// Size budget of an MCP result, in characters; 100000 in connector mode
     #[arg(long, env = "SOURCEBOOK_RESULT_CHARS", default_value_t = 16_000, value_parser = value_parser!(u32).range(2000..))]
+    #[arg(default_value_if("mode", "connector", "100000"))]
     pub result_chars: u32,
     /// Deadline of an MCP call, in seconds
     #[arg(long, env = "SOURCEBOOK_CALL_SECONDS", default_value_t = 45, value_parser = value_parser!(u64).range(1..=86_400))]

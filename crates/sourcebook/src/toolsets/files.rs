@@ -10,6 +10,6 @@ pub fn add(app: &App, registry: &mut Registry) -> Result<(), ToolError> {
         return Ok(());
     }
     let files = Files { datasets: app.datasets.clone(), store: app.store.clone() };
-    files.tools().into_iter().try_for_each(|tool| registry.add(tool))?;
+    super::offer(app, registry, files.tools())?;
     registry.add_resource(files.download())
 }

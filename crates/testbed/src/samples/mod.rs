@@ -52,8 +52,12 @@ impl Sample {
 
     /// A new product that is ready for the call, and the call's arguments.
     pub fn set_up(&self, binary: impl AsRef<Path>) -> (Product, Value) {
-        let product =
-            self.settings.iter().fold(Product::new(binary), |product, (name, value)| product.with(name, *value));
+        self.set_up_on(Product::new(binary))
+    }
+
+    /// Like [`Self::set_up`], for a product that has settings of its own.
+    pub fn set_up_on(&self, product: Product) -> (Product, Value) {
+        let product = self.settings.iter().fold(product, |product, (name, value)| product.with(name, *value));
         let mut arguments = self.arguments.clone();
         (self.prepare)(&product, &mut arguments);
         (product, arguments)

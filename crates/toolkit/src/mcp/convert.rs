@@ -17,13 +17,14 @@ pub(super) fn tool(tool: &Tool) -> model::Tool {
     listed.with_annotations(annotations)
 }
 
-pub(super) fn outcome(outcome: Result<Success, Failure>) -> CallToolResult {
+pub(super) fn outcome(outcome: Result<Success, Failure>, json_text: bool) -> CallToolResult {
     // A failure has no structured content: clients check that against the output schema and would hide the error.
     let success = match outcome {
         Ok(success) => success,
         Err(failure) => return CallToolResult::error(vec![ContentBlock::text(failure.to_json())]),
     };
-    let blocks = std::iter::once(ContentBlock::text(success.text())).chain(success.attachments.iter().map(block));
+    let text = if json_text { json!(success.data).to_string() } else { success.text() };
+    let blocks = std::iter::once(ContentBlock::text(text)).chain(success.attachments.iter().map(block));
     let mut result = CallToolResult::success(blocks.collect());
     result.structured_content = (!success.text_only).then(|| success.into_json());
     result

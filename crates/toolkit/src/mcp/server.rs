@@ -114,7 +114,7 @@ impl Server {
         }
         match outcome {
             Err(failure) if tool.is_none() => Err(ErrorData::invalid_params(failure.to_string(), None)),
-            outcome => Ok(convert::outcome(outcome).into()),
+            outcome => Ok(convert::outcome(outcome, tool.is_some_and(|tool| tool.json_text)).into()),
         }
     }
 

@@ -18,6 +18,20 @@ fn both_revisions_get_the_answer_that_stdio_gives_with_no_session() {
 }
 
 #[test]
+fn progress_comes_before_the_answer_on_the_replys_event_stream() {
+    let product = crate::product();
+    let server = product.serve_http();
+    for (first, connection) in [(0, server.connection()), (10, server.connection().modern())] {
+        let names: Vec<_> = (first..first + 7).map(testbed::upstreams::pubchem::generated_name).collect();
+        let call = json!({"name": LOOKUP, "arguments": {"identifiers": names}, "_meta": {"progressToken": "p"}});
+        let reply = connection.blocking().post("tools/call", call);
+        assert_eq!(reply.header("content-type"), "text/event-stream");
+        assert_eq!(reply.messages()[0]["params"]["progressToken"], "p");
+        assert_eq!(reply.outcome().unwrap()["isError"], false);
+    }
+}
+
+#[test]
 fn the_flag_serves_http_as_the_variable_does() {
     let product = crate::product();
     let mut command = product.command();

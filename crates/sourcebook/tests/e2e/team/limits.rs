@@ -1,10 +1,11 @@
-//! Limits on bodies and on requests in progress.
+//! Limits on bodies and on requests in progress, and fair shares of an upstream.
 
 use std::io::Write;
 use std::net::TcpStream;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
+use testbed::upstreams::pubchem::generated_name;
 use testbed::{Fault, HttpServer, eventually};
 
 use super::{LOOKUP, aspirin, client_of, mint, with_tokens};
@@ -26,8 +27,8 @@ fn a_body_over_the_limit_or_not_json_is_refused_and_the_server_carries_on() {
 }
 
 /// Sends a call and does not read its answer. Dropping the stream hangs up.
-fn begin_lookup(server: &HttpServer, token: &str) -> TcpStream {
-    let params = json!({"name": LOOKUP, "arguments": aspirin()});
+fn begin_lookup(server: &HttpServer, token: &str, arguments: Value) -> TcpStream {
+    let params = json!({"name": LOOKUP, "arguments": arguments});
     let body = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).to_string();
     let mut stream = TcpStream::connect(server.address()).unwrap();
     let head = format!(
@@ -52,13 +53,13 @@ fn a_busy_subject_gets_429_a_full_server_503_and_hanging_up_frees_the_place() {
     let tokens = ["a", "b", "c", "d"].map(|subject| mint(&product, &["--subject", subject]));
     let (mut first, mut newcomer) = (client_of("a", &product, &server), client_of("e", &product, &server));
 
-    let mut calls = vec![begin_lookup(&server, &tokens[0])];
+    let mut calls = vec![begin_lookup(&server, &tokens[0], aspirin())];
     await_load(1);
     let refused = first.post("ping", json!({}));
     assert_eq!((refused.status, refused.header("retry-after")), (429, "1"));
     assert_eq!(newcomer.post("ping", json!({})).status, 200);
 
-    calls.extend(tokens[1..].iter().map(|token| begin_lookup(&server, token)));
+    calls.extend(tokens[1..].iter().map(|token| begin_lookup(&server, token, aspirin())));
     await_load(4);
     let refused = newcomer.post("ping", json!({}));
     assert_eq!((refused.status, refused.header("retry-after")), (503, "1"));
@@ -68,4 +69,26 @@ fn a_busy_subject_gets_429_a_full_server_503_and_hanging_up_frees_the_place() {
     await_load(0);
     assert_eq!(server.log().matches("failed: CANCELLED").count(), 4, "{}", server.log());
     assert_eq!(first.post("ping", json!({})).status, 200);
+}
+
+#[test]
+fn a_subject_with_many_bulk_jobs_gets_no_more_slots_than_one_with_a_small_job() {
+    let names = |first: u32, count: u32| (first..first + count).map(generated_name).collect::<Vec<_>>();
+    let product = with_tokens();
+    let (server, other_process) = (product.serve_http(), product.serve_http());
+    let greedy = mint(&product, &["--subject", "greedy"]);
+    let _jobs: Vec<_> =
+        (1..=8).map(|job| begin_lookup(&server, &greedy, json!({"identifiers": names(job * 1000, 200)}))).collect();
+    eventually("the bulk jobs", || (product.simulator.requests().len() > 5).then_some(()));
+
+    for (server, own) in [(&server, names(1, 8)), (&other_process, names(101, 8))] {
+        let answer = client_of("modest", &product, server).call(LOOKUP, json!({"identifiers": own}));
+        assert_eq!(answer.data()["cids"].as_array().unwrap().len(), 8);
+        let is_own = |request: &testbed::Request| request.params("name").any(|name| own.iter().any(|it| it == name));
+        let turns: Vec<_> = product.simulator.requests().iter().map(is_own).collect();
+        let span = turns.iter().rposition(|own| *own).unwrap() - turns.iter().position(|own| *own).unwrap();
+        // Turns by subject give about 14; turns by call would give 63.
+        assert!(span <= 30, "{turns:?}");
+    }
+    assert_eq!(product.simulator.over_limit(), 0);
 }

@@ -1,8 +1,11 @@
 //! Serving a team: HTTP, tokens, isolation and replicas.
 
+mod connector;
 mod http;
+mod isolation;
 mod limits;
 mod oauth;
+mod replicas;
 mod tokens;
 
 use std::sync::{Arc, Mutex, mpsc};
