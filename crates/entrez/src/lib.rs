@@ -10,20 +10,24 @@
 //! let all = tools(&Ncbi::new(&upstream, None, None), &datasets::Datasets::new(store));
 //! assert!(all.iter().any(|tool| tool.name() == "pubmed_search"));
 //! ```
-#![allow(dead_code, unused_imports)]
 
+mod blast;
 mod eutils;
 mod ids;
 mod markup;
+mod pmc;
 mod pubmed;
 mod records;
+mod references;
+#[cfg(test)]
+mod tests;
 mod tools;
 
 use datasets::Datasets;
 pub use eutils::Ncbi;
 use toolkit::Tool;
 
-pub fn tools(ncbi: &Ncbi, _datasets: &Datasets) -> Vec<Tool> {
+pub fn tools(ncbi: &Ncbi, datasets: &Datasets) -> Vec<Tool> {
     let all = [
         Tool::new("entrez_query", ncbi.clone(), tools::query::run)
             .without_output_schema()
@@ -42,6 +46,14 @@ pub fn tools(ncbi: &Ncbi, _datasets: &Datasets) -> Vec<Tool> {
             .alias("dateTo", "maxDate")
             .alias("meshTerms", "mesh")
             .alias("publicationType", "publicationTypes"),
+        Tool::new("entrez_data", (ncbi.clone(), datasets.clone()), tools::data::run)
+            .refreshable()
+            .alias("db", "database")
+            .alias("query", "term")
+            .comma_list("ids"),
+        Tool::new("pubmed_fulltext", ncbi.clone(), tools::fulltext::run).alias("pmid", "id").alias("doi", "id"),
+        Tool::new("pubmed_cite", ncbi.clone(), tools::cite::run).refreshable().alias("ids", "references"),
+        Tool::new("blast", ncbi.clone(), tools::blast::run).refreshable().alias("db", "database"),
     ];
     all.into_iter().map(|tool| tool.in_toolset("entrez").read_only().open_world()).collect()
 }

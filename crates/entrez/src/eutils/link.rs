@@ -79,10 +79,18 @@ pub fn read(reply: &Reply) -> Result<Vec<LinkSet>, Fault> {
 
 fn neighbours(set: Node) -> Result<LinkSet, Fault> {
     let from = [set.texts("IdList"), set.texts("ids")].concat();
+    if from.is_empty() && set.at("ids").is_some()
+        || set.at("linksetdbs").is_some_and(|it| it.children().count() == 0 && it.filled().is_some())
+    {
+        return Err(reply::missing("list of ids"));
+    }
     let link = |kind: Node| {
         let linkname = kind.get("LinkName").ok_or_else(|| reply::missing("link name"))?;
         if let Some(key) = kind.number("QueryKey") {
             return Ok(Link { linkname: Some(linkname), query_key: Some(key), ..Link::default() });
+        }
+        if kind.name() == "item" && kind.items("links").next().is_none() && kind.at("info").is_none() {
+            return Err(reply::missing("links"));
         }
         let is_within_database = kind.get("DbTo") == set.get("DbFrom");
         let target = |link: Node| Some((link.get("Id").or_else(|| link.filled())?, link.number::<u64>("Score")));

@@ -4,6 +4,7 @@ pub mod dates;
 pub mod link;
 pub mod reply;
 pub mod search;
+pub mod small;
 
 use std::time::Duration;
 
@@ -39,6 +40,10 @@ pub struct History {
 }
 
 impl History {
+    pub fn page(&self, start: usize, count: usize) -> Params {
+        [self.params(), vec![("retstart", start.to_string()), ("retmax", count.to_string())]].concat()
+    }
+
     pub fn params(&self) -> Params {
         vec![("WebEnv", self.web_env.clone()), ("query_key", self.query_key.to_string())]
     }

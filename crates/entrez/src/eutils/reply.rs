@@ -19,8 +19,8 @@ pub const TOO_LARGE_FOR_JSON: &str = "SUMMARY_TOO_LARGE";
 pub fn check(reply: &Reply) -> Result<(), Fault> {
     let head = reply.head(4096);
     let head = head.trim();
-    if reply.status == 429 {
-        return Err(Fault::RateLimited);
+    if reply.status == 429 || reply.status >= 500 {
+        return reply.check_status();
     }
     // Only the message is read, since the field beside it echoes the caller's address or key.
     if let Some(message) = json(head.as_bytes()).ok().as_ref().and_then(|body| body["error"].as_str()) {

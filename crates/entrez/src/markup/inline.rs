@@ -29,6 +29,10 @@ impl Flow {
         self.0.is_empty() || self.0.ends_with(' ')
     }
 
+    pub fn ends_with_any(&self, endings: &[&str]) -> bool {
+        endings.iter().any(|ending| self.0.ends_with(ending))
+    }
+
     pub fn gap(&mut self) {
         if !self.is_at_gap() {
             self.0.push(' ');
@@ -52,6 +56,9 @@ impl Flow {
             // A raised citation number must not pass for an exponent.
             "sup" if node.children().any(is_citation) => self.push(&format!("[{}]", plain(node))),
             "xref" if is_citation(node) && node.at("sup").is_some() => self.push(&format!("[{}]", plain(node))),
+            "xref" if is_citation(node) && self.0.ends_with(|c: char| c.is_alphanumeric() || c == '.') => {
+                self.push(&format!("[{}]", plain(node)));
+            }
             // Nor may a footnote mark join the number before it.
             "xref" if node.has("ref-type", "table-fn") || node.has("ref-type", "fn") => {
                 self.push(&script('^', &plain(node), false));

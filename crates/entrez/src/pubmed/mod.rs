@@ -4,6 +4,7 @@ mod article;
 mod brief;
 mod date;
 pub mod parse;
+pub mod summary;
 
 pub use article::{Article, Author, CitedReference, Grant, Heading, Notice};
 pub use brief::{Brief, Standing};

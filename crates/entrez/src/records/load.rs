@@ -16,7 +16,7 @@ use crate::ids::{Database, Id};
 use crate::pubmed::{Article, parse};
 
 /// Enough to keep the rate slots in use while a slow page arrives.
-const PAGES_AT_ONCE: usize = 3;
+pub const PAGES_AT_ONCE: usize = 3;
 
 /// How to get one kind of record.
 pub struct Loader<T> {
@@ -32,6 +32,16 @@ pub enum Wanted {
     History { set: History, start: usize, count: usize },
 }
 
+impl Wanted {
+    /// NCBI does not say how large a stored set is.
+    pub fn suggest_next_page(&self, session: &Session) {
+        if let Self::History { start, count, .. } = self {
+            session
+                .suggest(format!("If the set has more than {0} records, retstart {0} gives the next", start + count));
+        }
+    }
+}
+
 /// The records in the order asked for, and the ids that gave none.
 pub struct Loaded<T> {
     pub records: Vec<Fetched<T>>,
@@ -41,7 +51,7 @@ pub struct Loaded<T> {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Missing {
     pub id: String,
-    /// notFound, invalid, failed or pending
+    /// not_found, invalid, failed or pending
     pub status: &'static str,
 }
 
@@ -49,7 +59,7 @@ impl Missing {
     pub fn not_found(session: &Session, database: &Database, id: &Id) -> Self {
         let message = format!("{} has no record with this id", database.provider());
         session.error(ToolError::new("RECORD_NOT_FOUND", message).context(id.to_string()));
-        Self { id: id.to_string(), status: "notFound" }
+        Self { id: id.to_string(), status: "not_found" }
     }
 
     /// Reads ids, drops repeats, and reports those that cannot be ids of this database.
@@ -85,6 +95,16 @@ impl<T: Record> Loader<T> {
     pub fn fetch(database: &Database, page_size: usize, read: fn(&Reply) -> Result<Vec<T>, Fault>) -> Self {
         let options = vec![("retmode", "xml".into())];
         Self { database: database.clone(), utility: "efetch.fcgi", options, page_size, read }
+    }
+
+    pub fn summary(database: &Database, retmode: &str, read: fn(&Reply) -> Result<Vec<T>, Fault>) -> Self {
+        let options = vec![("version", "2.0".into()), ("retmode", retmode.into())];
+        Self { database: database.clone(), utility: "esummary.fcgi", options, page_size: 400, read }
+    }
+
+    pub fn with(mut self, name: &'static str, value: &str) -> Self {
+        self.options.push((name, value.into()));
+        self
     }
 
     async fn send(
@@ -144,12 +164,12 @@ impl<T: Record> Loader<T> {
                 Err(error) => return Err(error),
             }
         }
-        let missing = self.arrange(ids, &mut fetched.value);
+        let missing = self.arrange(session, ids, &mut fetched.value);
         Ok((fetched, missing))
     }
 
     /// Keeps, for each id, the last record that answers it: PubMed may send several versions of one article.
-    fn arrange(&self, ids: &[Id], records: &mut Vec<T>) -> Vec<Id> {
+    fn arrange(&self, session: &Session, ids: &[Id], records: &mut Vec<T>) -> Vec<Id> {
         let named =
             records.iter().enumerate().flat_map(|(at, it)| it.ids(&self.database).into_iter().map(move |id| (id, at)));
         let places: HashMap<Id, usize> = named.collect();
@@ -164,7 +184,15 @@ impl<T: Record> Loader<T> {
         // Records that do not say which id they answer cannot be matched, only counted.
         let before = records.len();
         records.extend(unplaced.into_iter().flatten().filter(|record| record.ids(&self.database).is_empty()));
-        if records.len() > before { Vec::new() } else { missing }
+        if records.len() == before {
+            return missing;
+        }
+        if records.len() < ids.len() {
+            let message =
+                format!("{} records came for {} ids, and do not say which they answer", records.len(), ids.len());
+            session.warn(ToolError::new("FEWER_RECORDS", message));
+        }
+        Vec::new()
     }
 
     /// The records that exist, by id. Any failure fails the whole.
@@ -193,8 +221,7 @@ impl<T: Record> Loader<T> {
                 // The next page starts after the places asked for, however many records came.
                 for from in (*start..start + count).step_by(self.page_size) {
                     let size = self.page_size.min(start + count - from);
-                    let range = vec![("retstart", from.to_string()), ("retmax", size.to_string())];
-                    match self.send(ncbi, session, [set.params(), range].concat(), 1).await {
+                    match self.send(ncbi, session, set.page(from, size), 1).await {
                         Ok(page) if page.value.is_empty() => break,
                         Ok(page) => loaded.add(page),
                         Err(error) if from > *start && !error.is_deadline() => {

@@ -1,9 +1,17 @@
 //! Typed records of each database, and how they are fetched by id.
 
+mod clinvar;
+mod entry;
+mod gene;
 mod load;
+mod mesh;
+mod sequence;
+pub mod summary;
+mod taxon;
 
+pub use entry::{Entry, list_name};
 use jiff::Timestamp;
-pub use load::{Loaded, Loader, Missing, Wanted};
+pub use load::{Loaded, Loader, Missing, PAGES_AT_ONCE, Wanted};
 use model::Origin;
 use schemars::JsonSchema;
 use serde::Serialize;

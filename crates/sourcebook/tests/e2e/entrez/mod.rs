@@ -1,5 +1,10 @@
 //! The NCBI tools.
 
+mod blast;
+mod cite;
+mod data;
+mod fulltext;
+mod query;
 mod search;
 
 use serde_json::Value;

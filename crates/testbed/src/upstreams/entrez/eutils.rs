@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::articles::{self, ASPIRIN, RETRACTED, REVIEW};
-use super::{generated, query};
+use super::{databases, generated, query};
 use crate::{Host, Reply, Request};
 
 const CAP: usize = 9999;
@@ -36,9 +36,19 @@ impl Host for Eutils {
         if let Some(key) = request.param("api_key").filter(|key| key.starts_with("bad")) {
             return Reply::json(&json!({"error": "API key invalid", "api-key": key, "type": "invalid"})).status(400);
         }
+        let database = request.param("db").unwrap_or("pubmed");
         let outcome = match request.path.strip_prefix("/entrez/eutils/").unwrap_or_default() {
             "esearch.fcgi" => self.search(request),
-            "efetch.fcgi" => self.fetch(request),
+            "efetch.fcgi" if database == "pubmed" && request.param("retmode") != Some("text") => self.fetch(request),
+            "efetch.fcgi" => self.ids(request).map(|ids| databases::fetch(request, database, &ids)),
+            "esummary.fcgi" => self.ids(request).map(|ids| databases::summary(request, database, &ids)),
+            "epost.fcgi" => self.ids(request).map(|ids| {
+                let key = self.remember(ids.iter().map(|id| id.parse().unwrap()).collect());
+                Reply::xml(format!("<ePostResult><QueryKey>{key}</QueryKey><WebEnv>{WEB_ENV}</WebEnv></ePostResult>"))
+            }),
+            "einfo.fcgi" => Ok(databases::info(request)),
+            "espell.fcgi" => Ok(databases::spell(request)),
+            "ecitmatch.cgi" => Ok(databases::match_citations(request)),
             "elink.fcgi" => self.link(request),
             _ => Err(Reply::text("Not found").status(404)),
         };
@@ -46,7 +56,7 @@ impl Host for Eutils {
     }
 }
 
-fn error(root: &str, message: &str) -> Reply {
+pub(super) fn error(root: &str, message: &str) -> Reply {
     Reply::xml(format!("<?xml version=\"1.0\"?>\n<{root}><ERROR>{message}</ERROR></{root}>"))
 }
 
@@ -90,11 +100,18 @@ impl Eutils {
             |message: &str| Reply::new("application/json", format!(r#"{{"esearchresult":{{"ERROR":"{message}"}}}}"#));
         let term = request.param("term").ok_or_else(|| failure("Empty term and query_key - nothing todo"))?;
         let start = number(request, "retstart", 0);
-        if start >= CAP {
+        let database = request.param("db").unwrap_or("pubmed");
+        let cap = if database == "pubmed" { CAP } else { usize::MAX };
+        if start >= cap {
             return Err(failure("Search Backend failed: Exception:\n'retstart' cannot be larger than 9998."));
         }
-        let mut found = match request.param("db").unwrap_or("pubmed") {
+        let mut found = match database {
             "pubmed" => query::run(term, &self.history.lock().unwrap()),
+            "gene" if term.starts_with("sample") => query::run(term, &[]),
+            name if databases::NAMES.contains(&name) => {
+                let ids = if name == "gene" && term.contains("TP53") { vec![7157] } else { Vec::new() };
+                query::Outcome { ids, translation: format!("{term}[All Fields]"), dropped: Vec::new() }
+            }
             other => return Err(failure(&format!("Invalid db name specified: {other}"))),
         };
         // One bound without the other is ignored.
@@ -108,7 +125,7 @@ impl Eutils {
         if request.param("sort") != Some("relevance") {
             found.ids.reverse();
         }
-        let page = found.ids.iter().take(CAP).skip(start).take(number(request, "retmax", 20));
+        let page = found.ids.iter().take(cap).skip(start).take(number(request, "retmax", 20));
         let page: Vec<_> = page.map(u64::to_string).collect();
         let mut result = json!({
             "count": found.ids.len().to_string(), "retmax": page.len().to_string(), "retstart": start.to_string(),

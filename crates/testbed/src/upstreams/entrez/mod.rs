@@ -5,8 +5,11 @@
 //! the query, as PubMed does.
 
 pub mod articles;
+mod blast;
+mod databases;
 mod eutils;
 pub mod generated;
+mod pmc;
 mod query;
 
 use std::sync::Arc;
@@ -14,5 +17,5 @@ use std::sync::Arc;
 use crate::Host;
 
 pub(super) fn hosts() -> Vec<Arc<dyn Host>> {
-    vec![Arc::new(eutils::Eutils::default())]
+    vec![Arc::new(eutils::Eutils::default()), Arc::new(pmc::OpenData), Arc::new(blast::Blast)]
 }

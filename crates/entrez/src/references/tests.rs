@@ -1,0 +1,87 @@
+use super::Claim;
+use super::compare::compare;
+use crate::pubmed::{Article, Author};
+
+fn article() -> Article {
+    let some = |text: &str| Some(text.to_owned());
+    let author =
+        |name, initials| Author { name: cite::Name::parse(name), initials: some(initials), ..Author::default() };
+    Article {
+        pmid: some("7"),
+        title: "Saltamide and Cardiovascular Outcomes in Patients with Type 2 Diabetes: the SALT-6 trial.".into(),
+        authors: vec![author("Sample, Steven P", "SP"), author("van der Tëst, Ann", "A"), author("Mock, Eve", "E")],
+        journal: some("The New England journal of medicine"),
+        journal_abbreviation: some("N Engl J Med"),
+        year: Some(2016),
+        date: some("2016-11-10"),
+        online_date: some("2015-12-15"),
+        volume: some("375"),
+        issue: some("19"),
+        pages: some("1834-1844"),
+        doi: some("10.5555/Salt(16)1"),
+        ..Article::default()
+    }
+}
+
+const TITLE: &str = "Saltamide and cardiovascular outcomes in patients with type 2 diabetes";
+
+fn wrong(typed: &str) -> String {
+    let mismatches = compare(&Claim::parse(&typed.replace("TITLE", TITLE)), &article()).mismatches;
+    mismatches.iter().map(|it| it.field).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_usual_styles_agree_and_give_the_place() {
+    for typed in [
+        "12. Sample SP, van der Test A, Mock E. TITLE. N Engl J Med. 2016 Nov 10;375(19):1834-44. doi: 10.5555/salt(16)1. PMID: 7.",
+        "Sample, S. P., van der Tëst, A., & Mock, E. (2016). TITLE. The New England Journal of Medicine, 375(19), 1834–1844.",
+        "Sample, Steven P., et al. “TITLE.” New England Journal of Medicine, vol. 375, no. 19, 2016, pp. 1834–44.",
+        "Sample, S. P. et al. TITLE. N. Engl. J. Med. 375, 1834–1844 (2016).",
+        "S.P. Sample, A. van der Test, E. Mock, TITLE, N. Engl. J. Med. 375 (2016) 1834–1844.",
+        "[3] S. P. Sample and E. Mock, \"TITLE,\" N. Engl. J. Med., vol. 375, no. 19, pp. 1834-1844, Nov. 2016.",
+        "Sample, S.P. and Mock, E., 2016. TITLE. New England Journal of Medicine, 375(19), pp.1834-1844.",
+        "Sample SP, et al. N Engl J Med 2016;375:1834",
+        "sample et al NEJM 2016; 375: 1834 (https://doi.org/10.5555/salt(16)1)",
+    ] {
+        let claim = Claim::parse(&typed.replace("TITLE", TITLE));
+        assert_eq!(
+            [claim.year, claim.volume, claim.page].map(Option::unwrap_or_default),
+            ["2016", "375", "1834"],
+            "{typed}"
+        );
+        assert_eq!(wrong(typed), "", "{typed}");
+    }
+    assert_eq!(wrong("Sample SP. Saltamide and cardiovascullar outcomes in type 2 diabetes. 2015."), "");
+    assert_eq!(wrong("TITLE"), "");
+}
+
+#[test]
+fn each_wrong_field_is_named() {
+    for (typed, fields) in [
+        ("Sample SP. Vitamin D prevents fractures in older women. N Engl J Med. 2016;375:1834.", "title"),
+        ("Vitamin D prevents fractures in older women. doi:10.5555/salt(16)1", "title"),
+        ("Sample SP. Sugaride and cardiovascular outcomes in patients with type 2 diabetes. 2016.", "title"),
+        ("Sample SP. Saltamide and cardiovascular outcomes in patients with type 1 diabetes. 2016.", "title"),
+        ("Nobody N, Mock E. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Sample SP, Nobody N. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Mock E. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Sample SP. TITLE. Lancet. 2016;375:1834.", "journal"),
+        ("Sample SP. TITLE. Medicine. 2016;375:1834.", "journal"),
+        ("Sample SP. TITLE. Diabetes. 2016;375:1834.", "journal"),
+        ("Sample SP. TITLE. N Engl J Med. 2018;377:12.", "year volume pages"),
+        ("Sample SP. TITLE. PMID: 8 https://doi.org/10.5555/other", "doi pmid"),
+        ("N Engl J Med|2017|375|1834|Nobody|k", "authors year"),
+    ] {
+        assert_eq!(wrong(typed), fields, "{typed}");
+    }
+}
+
+#[test]
+fn a_reference_gives_what_to_search_for() {
+    let claim = Claim::parse(&format!("van der Test A, Mock E. {TITLE}. N. Engl. J. Med. 2016;375:1834."));
+    assert_eq!(
+        (claim.journal.as_deref(), claim.first_author().as_deref()),
+        (Some("n engl j med"), Some("van der test"))
+    );
+    assert_eq!(claim.title_words(), ["saltamide", "cardiovascular", "outcomes", "patients", "type", "diabetes"]);
+}
