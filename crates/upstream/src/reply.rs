@@ -49,7 +49,8 @@ impl Reply {
     pub fn is_html(&self) -> bool {
         let head = self.head(512).to_ascii_lowercase();
         head.trim_start_matches('\u{feff}').trim_start().starts_with('<')
-            && (head.contains("<!doctype html") || head.contains("<html"))
+            && (head.contains("<!doctype html")
+                || ["<html>", "<html ", "<html\n", "<html\r"].iter().any(|tag| head.contains(tag)))
     }
 
     /// Passes a 2xx status, and gives any other its usual meaning.
