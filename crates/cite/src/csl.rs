@@ -95,6 +95,8 @@ pub fn styled(work: &Reference, style: &Style) -> String {
         }
     }
     let text = process(item, style).unwrap_or_else(|| one_line(&work.title));
+    // The processor leaves a space where a date has no day, and starts a new title after a comma.
+    let text = text.replace(" ;", ";").replace(", And ", ", and ");
     let word = |c: char| shielded.get(u32::from(c).checked_sub(FIRST_SHIELD)? as usize).cloned();
     let text: String = text.chars().map(|c| word(c).unwrap_or_else(|| c.into())).collect();
     match work.note() {
@@ -109,6 +111,7 @@ fn shield(text: &str, shielded: &mut Vec<String>) -> String {
     for piece in text.split_inclusive(|c: char| !c.is_alphanumeric()) {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
         let is_symbol = word.chars().skip(1).any(|c| c.is_uppercase() || c.is_numeric())
+            || (word.chars().count() == 1 && word.starts_with(char::is_uppercase))
             || word.contains(|c| matches!(c, 'α'..='ω' | 'µ'));
         match char::from_u32(FIRST_SHIELD + shielded.len() as u32).filter(|_| is_symbol) {
             Some(stand_in) => {

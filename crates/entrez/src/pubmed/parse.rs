@@ -114,7 +114,13 @@ fn id_of_type(parent: Node, kind: &str) -> Option<String> {
 
 fn own_ids(article: &mut Article, parent: Node) {
     article.doi = article.doi.take().or_else(|| id_of_type(parent, "doi"));
-    article.pmcid = article.pmcid.take().or_else(|| id_of_type(parent, "pmc"));
+    article.pmcid = article.pmcid.take().or_else(|| id_of_type(parent, "pmc").map(unversioned));
+}
+
+/// PubMed sometimes writes `PMC123.2`.
+pub fn unversioned(mut pmcid: String) -> String {
+    pmcid.truncate(pmcid.find('.').unwrap_or(pmcid.len()));
+    pmcid
 }
 
 fn locator(article: &mut Article, locator: Node) {

@@ -4,7 +4,7 @@ use cite::Name;
 use toolkit::{Session, ToolError};
 use upstream::{Fault, Reply};
 
-use super::parse::{digits, spaced};
+use super::parse::{digits, spaced, unversioned};
 use super::{Article, Author, Notice, Published};
 use crate::eutils::Ncbi;
 use crate::ids::{Database, Id};
@@ -16,7 +16,7 @@ pub fn from_pubmed(reply: &Reply) -> Result<Vec<Article>, Fault> {
         let notice = |link: Node| Notice::new(&link.get("RefType")?, digits(link.get("PMID")), link.get("RefSource"));
         let mut article = Article {
             pmid: Some(uid),
-            pmcid: id(record, "pmc"),
+            pmcid: id(record, "pmc").map(unversioned),
             publication_types: [record.texts("PubType"), record.texts("PubTypeList")].concat(),
             notices: record.items("References").filter_map(notice).collect(),
             ..shared_fields(record)

@@ -128,11 +128,13 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
     let mut wrong = Vec::new();
     let (mut among_names, mut has_seen_title, mut journal_words) = (true, false, Vec::new());
     let typed_journal = claim.journal.as_deref().map(words).unwrap_or_default();
+    let places = [&claim.page, &article.pages, &article.volume, &article.issue].into_iter().flatten();
+    let places: Vec<_> = places.flat_map(|text| words(text)).collect();
     for (place, phrase) in claim.phrases().filter(|phrase| !telling(phrase).is_empty()).enumerate() {
-        let told: Vec<_> = telling(phrase)
-            .into_iter()
-            .filter(|word| Some(word) != claim.page.as_ref().map(|it| it.to_lowercase()).as_ref())
-            .collect();
+        let told: Vec<_> = telling(phrase).into_iter().filter(|word| !places.contains(word)).collect();
+        if told.is_empty() {
+            continue;
+        }
         let unexplained =
             |word: &&String| !among(word, &known.title) && !among(word, &known.people) && !known.in_journal(word);
         let from_title = told.iter().filter(|word| among(word, &known.title)).count();
@@ -150,6 +152,7 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
                 names.iter().any(|word| word.len() > 2 && !among(word, &known.people) && !known.in_journal(word));
             let starts_wrongly = place == 0 && !names.is_empty() && !names.iter().any(|word| among(word, &first));
             wrong.extend((!article.authors.is_empty() && (is_strange || starts_wrongly)).then_some("authors"));
+            wrong.extend((article.authors.is_empty() && is_strange && !covers_title).then_some("title"));
             continue;
         }
         among_names = false;

@@ -5,7 +5,7 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Words that say nothing about which work is meant.
 const FILLER: &str = "a an the of and or in on at to for with by from as is are et al ed eds editor editors edition vol \
-    volume no issue p pp page pages suppl supplement pt doi pmid pmcid pubmed pmc central epub print ahead online \
+    volume no nos issue p pp page pages suppl supplement pt doi pmid pmcid pubmed pmc central epub print ahead online \
     internet available accessed retrieved cited published article jr sr 2nd 3rd retracted ecollection jan january feb \
     february mar march apr april may jun june jul july aug august sep sept september oct october nov november dec \
     december spring summer autumn fall winter alpha beta gamma delta kappa corrected updated";

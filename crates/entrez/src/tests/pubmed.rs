@@ -54,6 +54,8 @@ fn ids_are_the_articles_own() {
     let bare = article("", comment, cited);
     assert_eq!((bare.pmid.as_deref(), bare.doi, bare.pmcid, bare.notices), (Some("1"), None, None, vec![]));
     assert_eq!((bare.references[0].pmid.as_deref(), bare.references[0].doi.as_deref()), (None, Some("10.1/cited")));
+    let versioned = r#"<ArticleIdList><ArticleId IdType="pmc">PMC3.2</ArticleId></ArticleIdList>"#;
+    assert_eq!(article("", "", versioned).pmc_number(), Some(3));
     let locators = r#"<ELocationID EIdType="doi">10.1/own</ELocationID><ELocationID EIdType="pii">S1</ELocationID>"#;
     assert_eq!(article(locators, "", cited).doi.unwrap(), "10.1/own");
 }

@@ -131,13 +131,12 @@ fn full_texts() {
         "oai-two-abstracts",
         "oai-sub-articles",
     ] {
-        std::fs::write(format!("/tmp/entrez-{name}.md"), read(name).main.text).unwrap(); // TEMP
         assert!(read(name).has_body && read(name).article.pmcid.is_some(), "{name}");
     }
     assert_eq!(read("efetch-author-manuscript").article.pmcid.unwrap(), "PMC3040717");
     assert!(read("efetch-2024").main.text.contains("Braff D. L., Freedman R."));
     assert!(read("efetch-correction").main.text.ends_with("corrected to −15.1% in the published article."));
-    assert_eq!([tables("oai-tables-formulas"), tables("oai-floats-group")], [6, 5]);
+    assert_eq!([tables("oai-tables-formulas"), tables("oai-floats-group")], [6, 6]);
     assert!(!read("oai-tables-formulas").main.text.contains("documentclass"));
     assert_eq!(read("oai-two-abstracts").main.headings[1].title, "Abstract");
     assert!(read("oai-two-abstracts").main.headings.iter().any(|it| it.title.to_lowercase().contains("highlights")));

@@ -20,7 +20,7 @@ fn searches() {
         |name: &str| hits(name).remarks.iter().map(|it| format!("{} {}", it.code, it.context)).collect::<Vec<_>>();
     assert_eq!((hits("pubmed-xml").count, hits("pubmed-xml").ids.len(), hits("pubmed-json").count), (63, 20, 3));
     assert!(hits("pubmed-history").web_env.is_some() && hits("pubmed-history").query_key == Some(1));
-    assert!(hits("pmc-xml").count > 20 && hits("pmc-xml").ids.len() == 20);
+    assert_eq!((hits("pmc-xml").count, hits("pmc-xml").ids.len()), (5, 5));
     assert_eq!(
         (hits("dropped-term-json").count, remarks("dropped-term-json")),
         (40_362, vec!["TERM_DROPPED p.E1317Q".into()])

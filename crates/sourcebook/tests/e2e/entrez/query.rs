@@ -160,7 +160,7 @@ fn errors_are_told_by_their_body_and_never_show_the_caller() {
     let product = product();
     let timeout = Reply::xml("<eFetchResult><ERROR>Empty Response. Status: Timeout</ERROR></eFetchResult>").status(400);
     let limited = Reply::json(&json!({"error": "API rate limit exceeded", "api-key": "192.0.2.1"}));
-    product.simulator.inject("efetch", [timeout, limited, Reply::xml("<?xml version=\"1.0\"?>")].map(Fault::Reply));
+    product.simulator.inject("efetch", [Reply::xml("<?xml version=\"1.0\"?>"), timeout, limited].map(Fault::Reply));
     assert_eq!(query(&mut product.client(), "fetch", json!({"ids": ASPIRIN})).data()["articles"][0]["year"], 2021);
 
     let product = crate::product().with("NCBI_API_KEY", "bad-key-1");
