@@ -121,7 +121,14 @@ fn article_summaries() {
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
 fn full_texts() {
     let read = |name: &str| jats::read(&recording(&format!("pmc-{name}"))).unwrap().unwrap();
-    let tables = |name: &str| read(name).main.text.lines().filter(|line| line.starts_with("|-|")).count();
+    let tables = |name: &str| {
+        read(name)
+            .main
+            .text
+            .lines()
+            .filter(|line| line.starts_with("|-|") && line.trim_matches(['|', '-']).is_empty())
+            .count()
+    };
     for name in [
         "efetch-author-manuscript",
         "efetch-2024",
@@ -136,7 +143,7 @@ fn full_texts() {
     assert_eq!(read("efetch-author-manuscript").article.pmcid.unwrap(), "PMC3040717");
     assert!(read("efetch-2024").main.text.contains("Braff D. L., Freedman R."));
     assert!(read("efetch-correction").main.text.ends_with("corrected to −15.1% in the published article."));
-    assert_eq!([tables("oai-tables-formulas"), tables("oai-floats-group")], [6, 6]);
+    assert_eq!([tables("oai-tables-formulas"), tables("oai-floats-group")], [6, 5]);
     assert!(!read("oai-tables-formulas").main.text.contains("documentclass"));
     assert_eq!(read("oai-two-abstracts").main.headings[1].title, "Abstract");
     assert!(read("oai-two-abstracts").main.headings.iter().any(|it| it.title.to_lowercase().contains("highlights")));
