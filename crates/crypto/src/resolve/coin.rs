@@ -46,9 +46,9 @@ impl Crypto {
         };
         let mut contests = Vec::new();
         for token in tokens {
-            contests.push(match Contest::new(token, &directory) {
-                None => self.by_protocol(session, token, &directory).await,
-                known => Ok(known),
+            contests.push(match token.check().map(|()| Contest::new(token, &directory)) {
+                Ok(None) => self.by_protocol(session, token, &directory).await,
+                known => known,
             });
         }
         let markets = self.figures_for(session, contests.iter().flatten().flatten(), purpose).await;

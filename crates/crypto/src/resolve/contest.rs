@@ -31,7 +31,8 @@ pub struct Contest {
     others: Vec<Listing>,
     /// Those of them that have exactly the name given, when no contender has: Bitcoin, for "Bitcoin" with BCH.
     name_owners: Vec<String>,
-    is_short_id: bool,
+    /// Whether the id that was typed may have been meant as another coin's ticker or name.
+    may_be_misread: bool,
 }
 
 fn has_name(coin: &Listing, name: &str) -> bool {
@@ -59,7 +60,7 @@ impl Contest {
         let rule =
             if token.allows_ticker(coin.symbol.as_str()) { Rule::Only } else { Rule::Undecided(Status::Mismatch) };
         let (others, name_owners) = Default::default();
-        Self { rule, matched_by, contenders: vec![coin], others, name_owners, is_short_id: false }
+        Self { rule, matched_by, contenders: vec![coin], others, name_owners, may_be_misread: false }
     }
 
     /// `None` if no coin answers to it.
@@ -103,8 +104,10 @@ impl Contest {
             _ if address.is_some() => Rule::Undecided(Status::Ambiguous),
             _ => Rule::Largest,
         };
-        let is_short_id = exact.is_some_and(|coin| coin.id.as_str().len() <= LONGEST_TICKER);
-        Some(Self { rule, matched_by, contenders, others, name_owners, is_short_id })
+        let may_be_misread = exact
+            .map(|coin| coin.id.as_str())
+            .is_some_and(|id| others.iter().any(|other| id.len() <= LONGEST_TICKER || has_short_name(other, id)));
+        Some(Self { rule, matched_by, contenders, others, name_owners, may_be_misread })
     }
 
     /// Whether there is no answer without market caps.
@@ -114,7 +117,7 @@ impl Contest {
 
     /// Whether market caps are worth a request.
     pub fn wants_sizes(&self) -> bool {
-        self.rule != Rule::Only || (self.is_short_id && !self.others.is_empty())
+        self.rule != Rule::Only || self.may_be_misread
     }
 
     /// The coins whose figures are of use.

@@ -75,7 +75,7 @@ struct Link {
     also_linked: Option<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Comparison {
     id: Option<String>,
@@ -89,10 +89,15 @@ struct Comparison {
 }
 
 impl Dossier {
-    fn comparison(&self) -> Option<Comparison> {
-        let figures = self.figures.as_ref()?;
+    /// A token without figures has a row too, so that the table lines up with the list.
+    fn comparison(&self) -> Comparison {
+        let Some(figures) = &self.figures else {
+            let status = serde_json::json!(self.identity.status);
+            let id = format!("{} ({})", self.input, status.as_str().unwrap_or_default());
+            return Comparison { id: Some(id), ..Comparison::default() };
+        };
         let (quote, ratios) = (figures.market.figures.as_ref(), figures.ratios.as_ref());
-        Some(Comparison {
+        Comparison {
             id: self.identity.id.clone(),
             price: quote.and_then(|it| it.price),
             market_cap: quote.and_then(|it| it.market_cap),
@@ -101,7 +106,7 @@ impl Dossier {
             cap_to_tvl: ratios.and_then(|it| it.cap_to_tvl),
             cap_to_annual_fees: ratios.and_then(|it| it.cap_to_annual_fees),
             diluted_to_cap: ratios.and_then(|it| it.diluted_to_cap),
-        })
+        }
     }
 
     fn statuses(&self) -> Vec<group::Status> {
@@ -118,9 +123,7 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
         input.token.check()?;
     }
     let own = Some(input.token).filter(|token| !token.is_blank());
-    let listed = input.ids.iter().map(|id| Token::of(id)).filter(|token| !token.is_blank());
-    let tokens: Vec<_> = own.into_iter().chain(listed).collect();
-    tokens.iter().try_for_each(Token::check)?;
+    let tokens: Vec<_> = own.into_iter().chain(input.ids.iter().map(|id| Token::of(id))).collect();
     // One coin's own page has its notices and markets too. A list shares a single request instead.
     let purpose = if tokens.len() > 1 { Purpose::Quotes } else { Purpose::Sizes };
     let (coins, lists) = futures::join!(crypto.coins(session, &tokens, purpose), crypto.lists(session));
@@ -134,7 +137,7 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     let is_list = purpose == Purpose::Quotes;
     let is_credited = |it: &Dossier| it.figures.as_ref().is_none_or(|figures| figures.market.source.is_some());
     Ok(Output {
-        comparison: is_list.then(|| dossiers.iter().filter_map(Dossier::comparison).collect()),
+        comparison: is_list.then(|| dossiers.iter().map(Dossier::comparison).collect()),
         not_checked: is_list.then_some("Notices and exchanges, which need a dossier of one token"),
         credit: dossiers.iter().any(is_credited).then_some(gecko::CREDIT),
         tokens: dossiers,

@@ -55,7 +55,8 @@ fn a_list_costs_two_coingecko_requests_and_each_row_has_its_status() {
     assert_eq!(tokens[3]["status"], "ambiguous");
     assert_eq!(statuses(&tokens[1]), json!(["ok", "ok", "ok", "notTracked"]));
     assert_eq!(statuses(&tokens[4]), json!(["notTracked", "ok", "notTracked", "notTracked"]));
-    assert_eq!(column(&data["comparison"], "tvl"), json!([1.2e10, 4e9, 2.5e10, 1e6, null, 2.1e9]));
+    assert_eq!(column(&data["comparison"], "tvl"), json!([1.2e10, 4e9, 2.5e10, null, 1e6, null, 2.1e9]));
+    assert_eq!(data["comparison"][3]["id"], "BOND (ambiguous)");
 }
 
 #[test]
@@ -164,4 +165,23 @@ fn a_bridge_with_working_siblings_is_still_no_protocol_of_the_coin() {
         column(&client.call("crypto_rankings", json!({"kind": "protocols"})).data()["rows"], "id"),
         json!(["boost"])
     );
+}
+
+#[test]
+fn an_overlong_id_gets_a_row_and_spoils_no_other() {
+    let answer = product().client().call("token_dossier", json!({"ids": ["aave", "x".repeat(201), "uniswap"]}));
+    assert_eq!(column(&answer.data()["tokens"], "status"), json!(["found", "failed", "found"]));
+}
+
+#[test]
+fn an_id_that_is_a_far_larger_coins_name_is_warned_of() {
+    let product = product();
+    let coins = [("jupiter", "Jupiter Project", 1e5), ("jupiter-exchange-solana", "Jupiter", 2e9)]
+        .map(|(id, name, cap)| json!({"id": id, "symbol": "jup", "name": name, "market_cap": cap, "current_price": 1}));
+    product.simulator.stub("coins/list", Reply::json(&json!(coins)));
+    product.simulator.stub("coins/markets", Reply::json(&json!(coins)));
+    let page = json!({"id": "jupiter", "market_data": {"current_price": {"usd": 1}}});
+    product.simulator.stub("coins/jupiter", Reply::json(&page));
+    let answer = product.client().call("token_dossier", json!({"id": "jupiter"}));
+    assert!(answer.warning("LARGER_NAMESAKE").unwrap().contains("jupiter-exchange-solana"));
 }
