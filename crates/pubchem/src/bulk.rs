@@ -25,12 +25,14 @@ pub struct Inputs<T> {
     pub distinct: IndexSet<T>,
 }
 
-/// A list that was sent as one string, cut at `separators`.
+/// A list that was sent as one string, cut at `separators`. A blank line is a pasted column's blank cell, and stays.
 pub fn unpacked(given: Vec<String>, separators: &[char]) -> Vec<String> {
+    let cells = |line: &str| {
+        let parts = line.split(separators).map(str::trim).filter(|part| !part.is_empty());
+        some(parts.map(str::to_owned)).unwrap_or_else(|| vec![String::new()])
+    };
     match given.as_slice() {
-        [only] if only.trim().contains(separators) => {
-            only.split(separators).map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect()
-        }
+        [only] if only.trim().contains(separators) => only.trim().lines().flat_map(cells).collect(),
         _ => given,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use model::{Origin, Source};
 use toolkit::{Keep, Session, ToolError};
 use upstream::{Answer, Fault, Fetched, Pace, Reply, Request, Service, Upstream};
@@ -21,6 +21,8 @@ const FIRST_POLL: Duration = Duration::from_millis(250);
 const LONGEST_POLL: Duration = Duration::from_secs(4);
 /// About five minutes.
 const MOST_POLLS: u32 = 80;
+/// PubChem forgets a ListKey after some hours, and its answer to a forgotten one could read as "no hits".
+const LIST_KEY_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
 /// PubChem states no maximum. This is the most that other clients are known to send.
 pub const BATCH: usize = 200;
@@ -104,9 +106,14 @@ impl PubChem {
             Done(Result<T, Miss>),
             Poll(String),
         }
-        let read = move |reply: &Reply| {
+        let read = move |reply: &Reply, is_poll: bool| {
             Ok(match classify(reply)? {
-                Verdict::Waiting(key) => Answer::Passing(Step::Poll(key)),
+                Verdict::Waiting(key) if is_poll => Answer::Passing(Step::Poll(key)),
+                Verdict::Waiting(_) if Timestamp::now().duration_since(reply.retrieved_at) > LIST_KEY_LIFETIME => {
+                    return Err(Fault::unreadable("an old ListKey"));
+                }
+                // Cached briefly, so that the same call again follows this key instead of starting a new search.
+                Verdict::Waiting(key) => Answer::Absent(Step::Poll(key)),
                 Verdict::Miss(miss) => Answer::Absent(Step::Done(Err(miss))),
                 Verdict::Data => match parse(reply)? {
                     Answer::Found(data) => Answer::Found(Step::Done(Ok(data))),
@@ -116,15 +123,17 @@ impl PubChem {
             })
         };
         for poll in 0..MOST_POLLS {
+            let read = read.clone();
             let Fetched { value, retrieved_at } =
-                self.upstream.fetch(session, self.request(&query)?, read.clone()).await?;
+                self.upstream.fetch(session, self.request(&query)?, move |reply| read(reply, poll > 0)).await?;
             let key = match value {
                 Step::Done(value) => return Ok(Fetched { value, retrieved_at }),
                 Step::Poll(key) => key,
             };
             let domain = query.input.get(1).map_or("compound", String::as_str);
             query = Query::get(&format!("pug/{domain}/listkey"), key, &query.operation).slow();
-            tokio::time::sleep((FIRST_POLL * 2u32.pow(poll.min(8))).min(LONGEST_POLL).min(session.time_left())).await;
+            let wait = FIRST_POLL * (2u32.pow(poll.min(8)) - 1);
+            tokio::time::sleep(wait.min(LONGEST_POLL).min(session.time_left())).await;
         }
         Err(ToolError::new("UPSTREAM_TIMEOUT", "PubChem: the search did not end").context("Narrow it"))
     }

@@ -84,14 +84,23 @@ impl PubChem {
             }
             _ => return Err(ToolError::internal(format!("{detail:?} is not fetched in batches"))),
         };
-        let query = Query::compound("cid", joined(cids, ","), operation);
-        let query = if operation.starts_with("xrefs") { query.slow() } else { query };
         let is_bare = move |entries: &[Information]| entries.iter().all(|entry| detail.texts(entry).is_empty());
         let read = move |reply: &Reply| {
             information(reply)
                 .map(|entries| if is_bare(&entries) { Answer::Absent(entries) } else { Answer::Found(entries) })
         };
-        let entries = accepted(self.ask(session, query, read).await?.value)?.unwrap_or_default();
+        let fetch = async |cids: String| {
+            let query = Query::compound("cid", cids, operation);
+            let query = if operation.starts_with("xrefs") { query.slow() } else { query };
+            accepted(self.ask(session, query, read).await?.value).map(Option::unwrap_or_default)
+        };
+        let mut entries = fetch(joined(cids, ",")).await?;
+        // A batch that leaves a compound out does not say that it has none.
+        for cid in cids {
+            if cids.len() > 1 && !entries.iter().any(|entry| Cid::from_reply(entry.cid) == Some(*cid)) {
+                entries.extend(fetch(cid.to_string()).await?);
+            }
+        }
         if is_bare(&entries) {
             let what = format!("{} of CID {}", json!(detail).as_str().unwrap_or_default(), joined(cids, ", "));
             session.warn(ToolError::new("NONE_LISTED", "PubChem's reply held none").context(what));

@@ -66,10 +66,16 @@ fn is_not_classified(text: &str) -> bool {
     text.eq_ignore_ascii_case("Not Classified")
 }
 
+fn strongest<'a>(signals: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    signals.min_by_key(|signal| !signal.eq_ignore_ascii_case("Danger"))
+}
+
 impl Classification {
     fn add(&mut self, entry: &Entry) {
         match entry.name.as_str() {
-            "Signal" => self.signal = entry.strings().next().map(str::to_owned),
+            "Signal" => {
+                self.signal = strongest(self.signal.as_deref().into_iter().chain(entry.strings())).map(str::to_owned)
+            }
             "Precautionary Statement Codes" => {
                 self.precautions.extend(entry.strings().flat_map(|text| codes(text, &["P"])));
             }
@@ -128,6 +134,13 @@ impl Hazards {
         [Status::Classified, Status::NotClassified].into_iter().find(is_given).unwrap_or(Status::NoData)
     }
 
+    /// The hazards that sources name without GHS codes, where the verdict alone would hide them.
+    pub fn outside_ghs(&self) -> Option<String> {
+        let classes: IndexSet<_> = self.by_source.iter().flat_map(|source| &source.classes).collect();
+        (self.status() != Status::Classified && !classes.is_empty())
+            .then(|| format!("Hazard classes listed without a GHS classification: {}", joined(classes, "; ")))
+    }
+
     /// How many sources give a verdict.
     pub fn verdicts(&self) -> usize {
         self.by_source.len() - self.with_status(Status::NoData).count()
@@ -135,8 +148,7 @@ impl Hazards {
 
     /// The strongest signal word of any source.
     pub fn signal(&self) -> Option<&str> {
-        let signals = self.by_source.iter().filter_map(|source| source.signal.as_deref());
-        signals.min_by_key(|signal| !signal.eq_ignore_ascii_case("Danger"))
+        strongest(self.by_source.iter().filter_map(|source| source.signal.as_deref()))
     }
 
     /// Each code of any source with its first wording, in order of code.
@@ -195,6 +207,17 @@ mod tests {
             assert_eq!(statements(line), [expected]);
         }
         assert_eq!(statements("Not Classified"), []);
+    }
+
+    #[test]
+    fn a_later_signal_word_does_not_weaken_an_earlier_one() {
+        let mut source = Classification::default();
+        for word in ["Danger", "Warning"] {
+            let value = serde_json::json!({"StringWithMarkup": [{"String": word}]});
+            let entry = serde_json::json!({"ReferenceNumber": 1, "Name": "Signal", "Value": value});
+            source.add(&serde_json::from_value(entry).unwrap());
+        }
+        assert_eq!(source.signal.as_deref(), Some("Danger"));
     }
 
     proptest! {

@@ -117,7 +117,7 @@ impl Identifier {
             Kind::Cas => text.parse().map(Self::Cas),
             Kind::Cid => text.parse().map(Self::Cid),
             Kind::Smiles if !is_smiles(&text) => Err(invalid("Not SMILES: check its atoms, brackets and ring numbers")),
-            Kind::Smiles if kind.is_none() && text.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+            Kind::Smiles if kind.is_none() && text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-') => {
                 Ok(Self::SmilesOrName(text))
             }
             Kind::Smiles => Ok(Self::Smiles(text)),
@@ -162,6 +162,7 @@ mod tests {
             ("50-78-2", Identifier::Cas("50-78-2".parse().unwrap())),
             ("CC#N", Identifier::Smiles("CC#N".into())),
             ("CO", Identifier::SmilesOrName("CO".into())),
+            ("I-BOP", Identifier::SmilesOrName("I-BOP".into())),
             ("inchi=1S/CH4/h1H4", Identifier::Inchi("InChI=1S/CH4/h1H4".into())),
             ("bsynrymutxbxsq-uhfffaoysa-n", key.clone()),
             ("InChIKey=BSYNRYMUTXBXSQ-UHFFFAOYSA-N", key),

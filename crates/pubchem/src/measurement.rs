@@ -17,7 +17,7 @@ const UNITS: [&str; 46] = [
 ];
 
 /// Words that turn a dose into a bound or the end of a range.
-const HEDGES: [&str; 14] = [
+const HEDGES: [&str; 20] = [
     "than",
     "above",
     "below",
@@ -32,6 +32,12 @@ const HEDGES: [&str; 14] = [
     "or",
     "least",
     "exceeds",
+    "exceeded",
+    "exceeding",
+    "excess",
+    "around",
+    "nearly",
+    "within",
 ];
 
 fn number(text: &str) -> Option<(f64, &str)> {
@@ -121,6 +127,7 @@ mod tests {
             "LD50 Rat oral >5 g/kg",
             "LD50 Rat oral > 5 g/kg",
             "LD50 Rat more than 5 g/kg",
+            "LD50 Rat oral in excess of 5 g/kg",
             "LD50 Rat .5 g/kg",
             "LC50 Rat 10,000 ppm/7 hr",
         ] {

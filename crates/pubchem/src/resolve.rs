@@ -11,11 +11,11 @@ use toolkit::{Object, Session, ToolError};
 use crate::bulk::{self, Inputs};
 use crate::cas::{CasNumbers, Standing};
 use crate::classify::Miss;
-use crate::client::{BATCH, PubChem, accepted};
+use crate::client::{BATCH, PubChem};
 use crate::identifier::{Identifier, Kind, invalid};
 use crate::properties::{ByCid, Compound};
 use crate::tags::Selection;
-use crate::text::{is_digits, joined};
+use crate::text::joined;
 use crate::{CasNumber, Cid};
 
 /// Each costs a request. With more, the number is ambiguous in any case.
@@ -79,17 +79,6 @@ impl Resolution {
         };
         ToolError::new("COMPOUND_NOT_FOUND", message)
     }
-
-    /// Warns of any doubt about `input`, and gives it as a note. `guessed` means that its type was not given.
-    pub fn note(&self, session: &Session, input: &str, guessed: bool) -> Option<String> {
-        let may_be_cas = guessed && self.read_as == Kind::Cid && is_digits(input.trim());
-        let doubt = self.doubt.clone().or_else(|| {
-            let number = may_be_cas.then(|| input.parse::<CasNumber>().ok())??;
-            Some(ToolError::new("READ_AS", format!("Read as a CID, not as CAS {number}")))
-        })?;
-        session.warn(doubt.clone().context(input));
-        Some(doubt.message)
-    }
 }
 
 /// Holds the answers for the identifiers that go in batches.
@@ -99,6 +88,7 @@ pub struct Resolver<'a> {
     selection: &'a Selection,
     by_cid: ByCid,
     by_key: HashMap<&'a str, Result<Vec<Compound>, ToolError>>,
+    has_names: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -118,30 +108,24 @@ impl<'a> Resolver<'a> {
         }
         let by_cid = pubchem.by_cid(session, &cids, selection).await;
         let fetch = async |keys: String| {
-            let rows =
-                accepted(pubchem.compounds(session, "inchikey", &keys, selection).await?.value)?.unwrap_or_default();
-            match rows.iter().all(|row| row.text("inchiKey").is_some()) {
-                true => Ok(rows),
-                false => Err(ToolError::new("UPSTREAM_BAD_REPLY", "PubChem: a row came without its InChIKey")),
-            }
+            Ok(pubchem.compounds(session, "inchikey", &keys, selection).await?.value.unwrap_or_default())
         };
-        let answers =
-            bulk::each(session, "batches", keys.chunks(BATCH).map(|keys| fetch(keys.join(","))).collect()).await;
+        let batches: Vec<_> = keys.chunks(BATCH).filter(|batch| batch.len() > 1).collect();
+        let answers = bulk::each(session, "batches", batches.iter().map(|keys| fetch(keys.join(","))).collect()).await;
         let mut by_key = HashMap::with_capacity(keys.len());
-        for (batch, answer) in keys.chunks(BATCH).zip(answers) {
+        for (batch, answer) in batches.into_iter().zip(answers) {
             for key in batch {
-                let own =
-                    |rows: &Vec<Compound>| rows.iter().filter(|it| it.text("inchiKey") == Some(key)).cloned().collect();
-                by_key.insert(*key, answer.as_ref().map(own).map_err(ToolError::clone));
+                by_key.insert(*key, answer.as_ref().map(|rows| with_key(rows, key)).map_err(ToolError::clone));
             }
         }
-        Self { pubchem, session, selection, by_cid, by_key }
+        let has_names = inputs.distinct.iter().any(|it| matches!(it.kind(), Kind::Name | Kind::Cas));
+        Self { pubchem, session, selection, by_cid, by_key, has_names }
     }
 
     pub async fn resolve(&self, identifier: &Identifier) -> Result<Resolution, ToolError> {
         let matches = match identifier {
             Identifier::Cid(cid) => self.by_cid.get(cid).cloned().transpose()?.flatten().into_iter().collect(),
-            Identifier::InchiKey(key) => self.by_key.get(key.as_str()).cloned().transpose()?.unwrap_or_default(),
+            Identifier::InchiKey(key) => self.inchi_key(key).await?,
             Identifier::Name(name) => self.find("name", name).await?,
             Identifier::Smiles(smiles) => self.find("smiles", smiles).await?,
             Identifier::Inchi(inchi) => self.find("inchi", inchi).await?,
@@ -151,10 +135,38 @@ impl<'a> Resolver<'a> {
         Ok(Resolution::of(identifier.kind(), matches))
     }
 
+    /// Warns of any doubt about `input`, and gives it as a note. `guessed` means that its type was not given.
+    pub fn note(&self, resolution: &Resolution, input: &str, guessed: bool) -> Option<String> {
+        let is_bare_number = guessed && resolution.read_as == Kind::Cid && !input.contains(char::is_alphabetic);
+        let reading = || match input.parse::<CasNumber>() {
+            Ok(number) => Some(format!("Read as a CID, not as CAS {number}")),
+            // It may be a stock number, or a CAS number that a spreadsheet turned into a count of days.
+            Err(_) => self.has_names.then(|| "Read as a CID, in a list of names or CAS numbers".to_owned()),
+        };
+        let misread = || Some(ToolError::new("READ_AS", is_bare_number.then(reading)??));
+        let doubt = resolution.doubt.clone().or_else(misread)?;
+        self.session.warn(doubt.clone().context(input));
+        Some(doubt.message)
+    }
+
     async fn find(&self, namespace: &'static str, value: &str) -> Result<Vec<Compound>, ToolError> {
         match self.pubchem.compounds(self.session, namespace, value, self.selection).await?.value {
             Err(Miss::Rejected(reason)) => Err(invalid(format!("PubChem cannot read this: {reason}"))),
             answer => Ok(answer.unwrap_or_default()),
+        }
+    }
+
+    /// One unknown key may spoil a batch, so only the answer to a key by itself says that PubChem lacks it.
+    async fn inchi_key(&self, key: &str) -> Result<Vec<Compound>, ToolError> {
+        if let Some(rows) = self.by_key.get(key).cloned().transpose()?.filter(|rows| !rows.is_empty()) {
+            return Ok(rows);
+        }
+        let rows = self.find("inchikey", key).await?;
+        match with_key(&rows, key) {
+            own if own.is_empty() && !rows.is_empty() => {
+                Err(ToolError::new("UPSTREAM_BAD_REPLY", "PubChem: its compound does not have this InChIKey"))
+            }
+            own => Ok(own),
         }
     }
 
@@ -183,6 +195,10 @@ impl<'a> Resolver<'a> {
         let records = try_join_all(records).await?;
         Ok(verified(number, named.matches.into_iter().zip(records).collect()))
     }
+}
+
+fn with_key(rows: &[Compound], key: &str) -> Vec<Compound> {
+    rows.iter().filter(|row| row.text("inchiKey") == Some(key)).cloned().collect()
 }
 
 /// Keeps the compounds whose own records give `number` the best standing.

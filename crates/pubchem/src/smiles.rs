@@ -9,8 +9,13 @@ fn scan(mut rest: &[u8]) -> Option<()> {
     // For each ring number, the atom that opened it.
     let mut open_rings = [None; 100];
     let (mut atoms, mut depth, mut aromatic, mut has_ring, mut needs_atom) = (0_usize, 0_usize, false, false, true);
+    // The atoms that the next atom and the latest one are joined to, where that is simply the one before.
+    let (mut next_follows, mut latest_follows) = (None, None);
     while let Some((&byte, after)) = rest.split_first() {
         rest = after;
+        if matches!(byte, b')' | b'.') {
+            next_follows = None;
+        }
         match byte {
             b'(' | b')' | b'.' if needs_atom => return None,
             b'(' => (depth, needs_atom) = (depth + 1, true),
@@ -26,7 +31,8 @@ fn scan(mut rest: &[u8]) -> Option<()> {
                 };
                 let ring = &mut open_rings[usize::from(number)];
                 match ring.take() {
-                    Some(opener) if opener == atoms => return None,
+                    // A ring has three atoms at least, so `S2Cl2` is a formula.
+                    Some(opener) if opener == atoms || Some(opener) == latest_follows => return None,
                     Some(_) => has_ring = true,
                     None => *ring = Some(atoms),
                 }
@@ -36,6 +42,7 @@ fn scan(mut rest: &[u8]) -> Option<()> {
                 rest = after_atom(byte, rest)?;
                 aromatic |= byte.is_ascii_lowercase();
                 (atoms, needs_atom) = (atoms + 1, false);
+                (latest_follows, next_follows) = (next_follows, Some(atoms));
             }
         }
     }
@@ -74,13 +81,17 @@ mod tests {
             "N[C@@H](C)C(=O)O",
             "c1cc[se]c1",
             "CO",
+            "C1.C1",
+            "C(C1)C1",
+            "C12CC1C2",
         ];
         for structure in structures {
             assert!(is_smiles(structure), "{structure}");
         }
-        for other in
-            ["", "aspirin", "NaCl", "CO2", "CCl4", "Co", "cocoon", "C11", "CC(=O", "C()C", "[60]C", "[#6]C", "C-"]
-        {
+        for other in [
+            "", "aspirin", "S2Cl2", "C6F6", "NaCl", "CO2", "CCl4", "Co", "cocoon", "C11", "CC(=O", "C()C", "[60]C",
+            "[#6]C", "C-",
+        ] {
             assert!(!is_smiles(other), "{other}");
         }
     }

@@ -20,6 +20,8 @@ use crate::summaries::{Domain, IDS_IN_PATH};
 use crate::targets::Target;
 
 const MOST_ROWS: usize = 100_000;
+/// More than an answer can show. The rest are cited as rows of their dataset, since an origin triples a row's cost.
+const MOST_KEPT: usize = 1000;
 /// How many targets, most active first, get their gene's symbol.
 const MOST_NAMED: usize = 4 * IDS_IN_PATH;
 
@@ -54,8 +56,9 @@ enum Outcome {
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
     target: Option<Target>,
+    assay: Option<Arc<str>>,
     count: usize,
-    /// Counts before the outcome and measure filters
+    /// Counts before filters
     outcomes: Object,
     /// Counts of ranked rows
     measures: Object,
@@ -79,7 +82,7 @@ struct Tested {
 struct Row {
     #[serde(flatten)]
     activity: Activity,
-    resource: Keep<Origin>,
+    resource: Option<Keep<Origin>>,
 }
 
 /// The rows of `path`/`id`; none if PubChem has no table.
@@ -94,6 +97,17 @@ async fn table(
     Ok(Fetched { value: accepted(said.value)?.unwrap_or_default(), retrieved_at: said.retrieved_at })
 }
 
+/// Keeps the rows of `target`. A gene's protein is known only if one of its rows names it.
+fn keep_tested(session: &Session, target: Option<&Target>, rows: &mut Vec<Activity>) {
+    let Some(target) = target else { return };
+    let without_gene = rows.iter().filter(|row| row.gene_id.is_none() && row.accession.is_some()).count();
+    rows.retain(|row| target.is_tested_in(row));
+    if target.gene_id.is_some() && without_gene > 0 && rows.iter().all(|row| row.accession.is_none()) {
+        let message = format!("Rows that name a protein but no gene could not be matched: {without_gene}");
+        session.warn(ToolError::new("ROWS_UNMATCHED", message).context("Give the protein's accession as target"));
+    }
+}
+
 /// The smallest table that holds the wanted rows, and the page that shows it.
 async fn fetch(
     pubchem: &PubChem,
@@ -105,7 +119,8 @@ async fn fetch(
         if rows.value.is_empty() {
             pubchem.compound(session, cid).await?;
         }
-        rows.value.retain(|row| aid.is_none_or(|aid| row.aid == aid) && target.is_none_or(|it| it.is_tested_in(row)));
+        rows.value.retain(|row| aid.is_none_or(|aid| row.aid == aid));
+        keep_tested(session, target, &mut rows.value);
         return Ok((rows, format!("compound/{cid}#section=BioAssay-Results")));
     }
     if let Some(aid) = aid {
@@ -115,7 +130,7 @@ async fn fetch(
         {
             return Err(ToolError::new("ASSAY_NOT_FOUND", "Not in PubChem").context(format!("AID {aid}")));
         }
-        rows.value.retain(|row| target.is_none_or(|target| target.is_tested_in(row)));
+        keep_tested(session, target, &mut rows.value);
         return Ok((rows, format!("bioassay/{aid}")));
     }
     let target = target.ok_or_else(|| ToolError::new("MISSING_ARGUMENT", "cid, aid or target is required"))?;
@@ -176,7 +191,7 @@ fn counts<'a>(counts: impl IntoIterator<Item = (&'a Arc<str>, &'a usize)>) -> Ob
 
 fn filter(session: &Session, input: &Input, activities: &mut Vec<Activity>) {
     if activities.is_empty() {
-        session.warn(ToolError::new("NO_RESULTS", "PubChem holds no such test. Untested does not mean inactive"));
+        session.warn(ToolError::new("NO_RESULTS", "No such test was found. Untested does not mean inactive"));
     }
     if let Some(outcome) = input.outcome {
         let word = format!("{outcome:?}");
@@ -218,9 +233,14 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         let cut = ToolError::new("LIST_CUT", format!("Only the first {MOST_ROWS} of {count} rows are given"));
         session.warn(cut.context("Filter by outcome or measure"));
     }
-    let row = |activity: Activity| {
-        let title = format!("PubChem BioAssay {}", activity.aid);
-        Row { resource: Keep(Origin::new(page(&format!("bioassay/{}", activity.aid), retrieved_at), title)), activity }
+    // The name of the one assay that was asked for is given once.
+    let assay = aid.and_then(|_| activities.first()?.assay.clone());
+    let row = |(place, activity): (usize, Activity)| {
+        let origin =
+            |aid| Origin::new(page(&format!("bioassay/{aid}"), retrieved_at), format!("PubChem BioAssay {aid}"));
+        let resource = (place < MOST_KEPT).then(|| Keep(origin(activity.aid)));
+        let own_name = activity.assay.filter(|name| Some(name) != assay.as_ref());
+        Row { resource, activity: Activity { assay: own_name, ..activity } }
     };
     Ok(Output {
         target,
@@ -228,7 +248,8 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         outcomes: counts(&outcomes),
         measures: counts(&measures),
         targets,
-        activities: activities.into_iter().take(MOST_ROWS).map(row).collect(),
+        activities: activities.into_iter().take(MOST_ROWS).enumerate().map(row).collect(),
+        assay,
         source: page(&path, retrieved_at),
     })
 }

@@ -143,7 +143,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
                     miss(session, &mut tally, answer, &mut row);
                 } else {
                     row.status = if resolution.is_ambiguous { Status::Ambiguous } else { Status::Found };
-                    row.note = resolution.note(session, text, input.identifier_type.is_none());
+                    row.note = resolver.note(resolution, text, input.identifier_type.is_none());
                 }
                 if let Some(compound) = resolution.compound() {
                     (row.cid, row.resource) = (Some(compound.cid), Some(compound.keep()));

@@ -96,7 +96,8 @@ async fn answer(
     let resolution = resolver.resolve(identifier).await?;
     let Some(compound) = resolution.compound() else { return Ok(Answer { resolution, hazards: None }) };
     let Fetched { value, retrieved_at } = pubchem.view(session, compound.cid, ghs::HEADING, Hazards::of).await?;
-    if matches!(value, Err(Miss::NotFound)) {
+    // A compound that was just found by its name or structure exists, even if it has no page yet.
+    if matches!(value, Err(Miss::NotFound)) && resolution.read_as == Kind::Cid {
         return Err(no_such_compound());
     }
     Ok(Answer { resolution, hazards: Some(Fetched { value: accepted(value)?.unwrap_or_default(), retrieved_at }) })
@@ -147,19 +148,20 @@ fn by_source(compound: &Compound, fetched: &Fetched<Hazards>) -> impl Iterator<I
     })
 }
 
-fn parse(input: Input) -> Result<Inputs<Identifier>, ToolError> {
+/// The inputs, and from which row on their type is guessed.
+fn parse(input: Input) -> Result<(Inputs<Identifier>, usize), ToolError> {
     let cids = unpacked(input.cids, ID_SEPARATORS).into_iter().map(|text| (text, Some(Kind::Cid)));
+    let first_guessed = if input.identifier_type.is_none() { cids.len() } else { usize::MAX };
     let others = unpacked(input.identifiers, &['\n']).into_iter().map(|text| (text, input.identifier_type));
     let inputs = Inputs::new(cids.chain(others).map(|(text, kind)| (text.clone(), Identifier::parse(&text, kind))))?;
     match inputs.given.is_empty() {
         true => Err(ToolError::new("MISSING_ARGUMENT", "cids or identifiers is required")),
-        false => Ok(inputs),
+        false => Ok((inputs, first_guessed)),
     }
 }
 
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
-    let guessed = input.cids.is_empty() && input.identifier_type.is_none();
-    let (inputs, selection) = (parse(input)?, Selection::identity());
+    let ((inputs, first_guessed), selection) = (parse(input)?, Selection::identity());
     let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
     let jobs = inputs.distinct.iter().map(|identifier| answer(pubchem, session, &resolver, identifier)).collect();
     let answers = bulk::each(session, "compounds", jobs).await;
@@ -188,8 +190,9 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
                     session.warn(warning.clone().context(text));
                     warning.message
                 });
-                row.note =
-                    some(no_data.into_iter().chain(resolution.note(session, text, guessed))).map(|it| it.join(". "));
+                let outside_ghs = hazards.as_ref().and_then(|hazards| hazards.value.outside_ghs());
+                let doubt = resolver.note(resolution, text, compounds.len() >= first_guessed);
+                row.note = some([no_data, outside_ghs, doubt].into_iter().flatten()).map(|notes| notes.join(". "));
                 row.candidate_cids = resolution.candidate_cids();
                 candidates.extend(resolution.candidates(text, &selection));
             }

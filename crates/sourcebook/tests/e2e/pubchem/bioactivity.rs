@@ -57,3 +57,17 @@ fn untested_is_told_from_unknown() {
     assert_eq!(client.call(BIOACTIVITY, json!({"cid": 406870990})).code(), "COMPOUND_NOT_FOUND");
     assert_eq!(client.call(BIOACTIVITY, json!({"aid": 5})).code(), "ASSAY_NOT_FOUND");
 }
+
+#[test]
+fn rows_that_a_gene_cannot_be_matched_to_are_not_passed_over_in_silence() {
+    let (answer, _) = ask(BIOACTIVITY, json!({"aid": 1005, "target": "PTGS2"}));
+    assert!(answer.data()["count"] == 0 && answer.warning("ROWS_UNMATCHED").is_some());
+}
+
+#[test]
+fn a_large_assay_gives_its_name_once_and_keeps_only_its_first_rows() {
+    let answer = crate::product().run(&[BIOACTIVITY, "--aid", "1001001", "--json"]).json();
+    let rows = &answer["activities"];
+    assert!(answer["assay"] == "A large screen" && rows[0]["assay"].is_null() && rows[0]["resource"].is_string());
+    assert!(rows[1000]["cid"].is_number() && rows[1000]["resource"].is_null());
+}

@@ -1,7 +1,7 @@
 //! From identifiers to compounds.
 
 use serde_json::json;
-use testbed::upstreams::pubchem::busy;
+use testbed::upstreams::pubchem::{busy, fault};
 use testbed::{Fault, recorded};
 
 use super::{LOOKUP, ask, column, fields};
@@ -131,4 +131,25 @@ fn an_outage_in_a_list_marks_its_rows_failed_and_is_not_cached() {
     assert_eq!(answer.data()["errors"][0]["code"], "UPSTREAM_UNAVAILABLE");
     product.simulator.clear_faults();
     assert_eq!(client.call(LOOKUP, names).data()["cids"], json!([2244, 241, 702]));
+}
+
+#[test]
+fn a_key_is_not_found_only_if_pubchem_says_so_of_it_alone() {
+    let keys = ["BSYNRYMUTXBXSQ-UHFFFAOYSA-N", "ZZZZZZZZZZZZZZ-UHFFFAOYSA-N", "UHOVQNZJYSORNB-UHFFFAOYSA-N"];
+    let row = json!({"CID": 2244, "MolecularFormula": "C9H8O4", "InChIKey": keys[0]});
+    let cut_short = testbed::Reply::json(&json!({"PropertyTable": {"Properties": [row]}}));
+    for spoilt in [fault(404, "PUGREST.NotFound", "No CID found"), fault(400, "PUGREST.BadRequest", "Bad"), cut_short] {
+        let product = crate::product();
+        product.simulator.inject("compound/inchikey/", [Fault::Reply(spoilt)]);
+        let answer = product.client().call(LOOKUP, json!({"identifiers": keys}));
+        assert_eq!(column(&answer.data()["compounds"], "status"), json!(["found", "notFound", "found"]));
+    }
+}
+
+#[test]
+fn a_pasted_column_keeps_its_blank_cells_and_a_stray_number_is_marked() {
+    let (answer, _) = ask(LOOKUP, json!({"identifiers": "aspirin\r\n\r\n1080\r\nCID 241\r\n"}));
+    let rows = &answer.data()["compounds"];
+    assert_eq!(column(rows, "cid"), json!([2244, null, 1080, 241]));
+    assert_eq!(column(rows, "note"), json!([null, "Blank", "Read as a CID, in a list of names or CAS numbers", null]));
 }

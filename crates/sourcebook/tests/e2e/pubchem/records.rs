@@ -115,3 +115,11 @@ fn an_image_is_mcp_content_or_a_file() {
     assert_eq!(client.call("pubchem_get_image", json!({"cid": 406870990})).code(), "COMPOUND_NOT_FOUND");
     assert_eq!(client.call("pubchem_get_image", json!({"cid": 4294969540_u64})).code(), "INVALID_IDENTIFIER");
 }
+
+#[test]
+fn a_batch_of_synonyms_that_gives_nothing_does_not_say_that_each_has_none() {
+    let product = crate::product();
+    product.simulator.inject("synonyms", [Fault::Reply(fault(404, "PUGREST.NotFound", "No synonyms found"))]);
+    let answer = product.client().call(COMPOUND, json!({"cids": [2244, 241], "include": "synonyms"}));
+    assert_eq!(column(&answer.data()["compounds"], "synonymCount"), json!([4, 2]));
+}

@@ -40,7 +40,7 @@ fn an_inventory_loses_no_chemical_and_no_data_never_reads_as_safe() {
     let answer = product.client().call(SAFETY, json!({"identifiers": inputs}));
     let rows = &answer.data()["compounds"];
     assert_eq!(column(rows, "input"), json!(inputs));
-    let statuses = "classified notClassified noData notFound ambiguous invalid invalid failed notFound classified";
+    let statuses = "classified notClassified noData notFound ambiguous invalid invalid failed noData classified";
     assert_eq!(column(rows, "status"), json!(Vec::from_iter(statuses.split(' '))));
     assert!(rows[2]["note"].as_str().unwrap().contains("does not mean safe"));
     assert_eq!(column(&answer.data()["classifications"], "cid"), json!([241, 241, 5793]));
@@ -72,4 +72,21 @@ fn the_real_benzene_record_fits_one_answer() {
         answer.text()
     );
     assert_eq!(answer.data()["classifications"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn hazards_outside_the_ghs_show_in_a_row_that_is_not_classified() {
+    let product = crate::product();
+    let leaf = |heading: &str, source: u32, text: &str| {
+        let entry = json!({"ReferenceNumber": source, "Value": {"StringWithMarkup": [{"String": text}]}});
+        json!({"TOCHeading": heading, "Information": [entry]})
+    };
+    let sections =
+        [leaf("GHS Classification", 1, "Not Classified"), leaf("Hazard Classes and Categories", 2, "Carcinogen")];
+    product
+        .simulator
+        .stub("pug_view/data/compound/241/", testbed::Reply::json(&json!({"Record": {"Section": sections}})));
+    let answer = product.client().call(SAFETY, json!({"cids": [241], "identifiers": ["50782"]}));
+    let notes = ["Hazard classes listed without a GHS classification: Carcinogen", "Read as a CID, not as CAS 50-78-2"];
+    assert_eq!(column(&answer.data()["compounds"], "note"), json!(notes));
 }

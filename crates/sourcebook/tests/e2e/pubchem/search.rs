@@ -72,6 +72,10 @@ fn a_list_key_is_followed() {
     let answer = product.client().call(SEARCH, json!({"searchType": "formula", "query": "C9H8O4"}));
     assert_eq!(column(&answer.data()["compounds"], "cid"), json!([2244, 338]));
     assert_eq!(product.simulator.count("compound/listkey/2883150836684277104/cids/JSON"), 2);
+    let requests = product.simulator.requests().len();
+    let again = product.client().call(SEARCH, json!({"searchType": "formula", "query": "C9H8O4"}));
+    assert_eq!(column(&again.data()["compounds"], "cid"), json!([2244, 338]));
+    assert_eq!(product.simulator.requests().len(), requests);
 }
 
 #[test]
