@@ -1,6 +1,6 @@
 # The declarations that describe_tools gives must compile, and the example scripts must fit them.
 source .ci/tools.sh
-need_node
+need_node clients
 
 # With a key, so that the tools that need one are declared too. Nothing is requested.
 mkdir -p target

@@ -9,7 +9,7 @@ use crate::declarations;
 /// How many of the tools that match keywords are declared. The rest are named.
 const BEST_MATCHES: usize = 3;
 const RESERVED_CHARS: usize = 1500;
-const FILLER_WORDS: [&str; 6] = ["the", "and", "for", "with", "from", "tool"];
+const FILLER_WORDS: [&str; 7] = ["about", "the", "and", "for", "with", "from", "tool"];
 
 /// Get TypeScript declarations of tools' inputs and outputs, for execute. With no query, list the tools.
 #[derive(Deserialize, JsonSchema)]
