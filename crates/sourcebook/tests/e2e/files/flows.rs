@@ -57,7 +57,8 @@ fn hazards_that_were_cut_off_by_the_deadline_export_as_incomplete() {
     let hazards =
         client.call("pubchem_get_safety", json!({"identifiers": "column:inventory.CAS", "saveAs": "hazards"}));
     assert_eq!(hazards.data()["dataset"]["complete"], false);
-    let exported = client.call("export_dataset", json!({"query": JOINED, "filename": "hazards.csv"}));
+    let exported = client
+        .call("export_dataset", json!({"query": "SELECT status FROM hazards.compounds", "filename": "hazards.csv"}));
     assert_eq!(exported.data()["complete"], false);
-    assert!(std::fs::read_to_string(product.project().join("hazards.csv")).unwrap().ends_with("pending,,true\n"));
+    assert!(std::fs::read_to_string(product.project().join("hazards.csv")).unwrap().ends_with("pending,true\n"));
 }
