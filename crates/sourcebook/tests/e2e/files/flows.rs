@@ -62,3 +62,31 @@ fn hazards_that_were_cut_off_by_the_deadline_export_as_incomplete() {
     assert_eq!(exported.data()["complete"], false);
     assert!(std::fs::read_to_string(product.project().join("hazards.csv")).unwrap().ends_with("pending,true\n"));
 }
+
+#[test]
+fn a_column_of_pmids_becomes_ris_with_abstracts() {
+    let product = product_with("reading.csv", "PMID,Why\n50000500,cited\n50000001,new\n");
+    let mut client = product.client();
+    import(&mut client, "reading.csv");
+    client.call("entrez_data", json!({"ids": "column:reading.PMID", "saveAs": "papers"})).data();
+    assert_eq!(
+        client.call("export_dataset", json!({"dataset": "papers", "filename": "all.ris"})).data()["rowCount"],
+        2
+    );
+    let query = "SELECT a.pmid FROM reading r JOIN papers.articles a ON a.pmid = r.PMID WHERE Why = 'cited'";
+    client.call("export_dataset", json!({"query": query, "filename": "cited.ris"})).data();
+
+    let ris = std::fs::read_to_string(product.project().join("cited.ris")).unwrap();
+    assert_eq!(ris.matches("TY  - JOUR").count(), 1);
+    for line in [
+        "AU  - Sample",
+        "T2  - ",
+        "PY  - ",
+        "SP  - ",
+        "DO  - 10.5555/gen.50000500",
+        "AB  - BACKGROUND",
+        "N1  - Retracted",
+    ] {
+        assert!(ris.lines().any(|it| it.starts_with(line)), "{line} is not in {ris}");
+    }
+}
