@@ -10,6 +10,7 @@ use bytes::Bytes;
 use crate::{Error, Result};
 
 const LARGEST_IN_MEMORY: usize = 4 << 20;
+const WRITE_BUFFER: usize = 256 << 10;
 
 /// The bytes of a reply. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -88,8 +89,10 @@ impl Spool {
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
         self.length += bytes.len() as u64;
-        if self.pending.len() + bytes.len() > LARGEST_IN_MEMORY {
+        let room = if self.file.is_some() { WRITE_BUFFER } else { LARGEST_IN_MEMORY };
+        if self.pending.len() + bytes.len() > room {
             self.spill()?;
+            self.pending.shrink_to(WRITE_BUFFER);
         }
         self.pending.extend_from_slice(bytes);
         Ok(())
