@@ -19,11 +19,14 @@ pub struct Article {
     pub retracted: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub original_title: Option<String>,
     pub journal: Option<String>,
     pub journal_abbreviation: Option<String>,
     pub issn: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub publisher: Option<String>,
     pub year: Option<u16>,
     pub date: Option<String>,
@@ -34,6 +37,7 @@ pub struct Article {
     pub issue: Option<String>,
     pub pages: Option<String>,
     pub doi: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub pmcid: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub publication_types: Vec<String>,
@@ -47,6 +51,7 @@ pub struct Article {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub affiliations: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
     pub mesh: Vec<Heading>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub keywords: Vec<String>,
@@ -131,14 +136,26 @@ impl Notice {
     }
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug)]
 pub struct Heading {
     pub term: String,
     pub id: Option<String>,
     pub major: bool,
-    /// A major one ends in *
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// A major one ends in `*`.
     pub qualifiers: Vec<String>,
+}
+
+/// As `Aspirin/therapeutic use* (D001241 major)`, which takes far fewer tokens than fields do.
+impl Serialize for Heading {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut text = self.term.clone();
+        text.extend(self.qualifiers.iter().flat_map(|qualifier| ["/", qualifier]));
+        match (&self.id, self.major) {
+            (Some(id), major) => text.extend([" (", id, if major { " major)" } else { ")" }]),
+            (None, major) => text.push_str(if major { " (major)" } else { "" }),
+        }
+        serializer.serialize_str(&text)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -16,7 +16,7 @@ use crate::ids::{Database, Id};
 use crate::pubmed::{Article, parse};
 
 /// Enough to keep the rate slots in use while a slow page arrives.
-pub const PAGES_AT_ONCE: usize = 3;
+const PAGES_AT_ONCE: usize = 3;
 
 /// How to get one kind of record.
 pub struct Loader<T> {

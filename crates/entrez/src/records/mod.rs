@@ -11,7 +11,7 @@ mod taxon;
 
 pub use entry::{Entry, list_name};
 use jiff::Timestamp;
-pub use load::{Loaded, Loader, Missing, PAGES_AT_ONCE, Wanted};
+pub use load::{Loaded, Loader, Missing, Wanted};
 use model::Origin;
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -18,8 +18,7 @@ const BETWEEN_POLLS: Duration = Duration::from_secs(60);
 const SEARCHES_A_DAY: u32 = 100;
 const TOO_SOON: &str = "POLLED_TOO_SOON";
 
-/// NCBI BLAST. With program and query, submits a search and returns its rid at once. With rid, gives the status or the
-/// hits; jobs take minutes, and NCBI allows one check a minute.
+/// NCBI BLAST. program and query submit a job and give its rid; rid gives status or hits, once a minute.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {

@@ -20,8 +20,7 @@ const CANDIDATES_SHOWN: usize = 5;
 const BATCH_SIZE: usize = 200;
 const COST_WITHOUT_ID: usize = 10;
 
-/// Check references against PubMed, convert ids and format citations. Each comes back verified, mismatched (naming the
-/// field), ambiguous or not_in_pubmed, with its ids and any retraction.
+/// Verify references against PubMed (naming wrong fields and retractions), convert ids, format citations.
 #[derive(Deserialize, JsonSchema)]
 pub struct Input {
     /// PMIDs, PMCIDs, DOIs, citations as typed, or journal|year|volume|page|author|key

@@ -18,13 +18,12 @@ const LONGEST_OUTLINE: usize = 40;
 /// Room for the fields beside the text and the outline.
 const OTHER_FIELDS: usize = 1800;
 
-/// Read an article's open full text from PubMed Central as Markdown, with tables, captions and references. If there is
-/// none, says so and gives the abstract.
+/// Read an article's open full text from PMC, or else its abstract.
 #[derive(Deserialize, JsonSchema)]
 pub struct Input {
     /// PMID, PMCID (PMC123) or DOI
     id: String,
-    /// Only this section, by its title in the outline
+    /// A title from the outline
     section: Option<String>,
     /// Character to start at
     offset: Option<usize>,

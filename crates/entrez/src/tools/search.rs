@@ -17,7 +17,7 @@ use crate::records::{Kept, Loader, Missing, Wanted};
 /// How many linked articles one search can filter.
 const IDS_IN_A_QUERY: usize = 1000;
 
-/// Search PubMed, or list articles related to one PMID. Gives titles, ids, retractions and the query as NCBI read it.
+/// Search PubMed, or list articles related to a PMID, with ids and retractions.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
@@ -25,7 +25,7 @@ pub struct Input {
     query: Option<String>,
     /// As Smith JA
     author: Option<String>,
-    /// Title or abbreviation
+    /// Journal name
     journal: Option<String>,
     /// MeSH terms, all required
     #[serde(default)]
@@ -40,11 +40,11 @@ pub struct Input {
     /// Only free articles
     #[serde(default)]
     free_full_text: bool,
-    /// Articles like this PMID
+    /// Like this PMID
     similar_to: Option<String>,
-    /// Articles that cite this PMID
+    /// That cite this PMID
     citing: Option<String>,
-    /// Articles that this PMID cites
+    /// That this PMID cites
     cited_by: Option<String>,
     /// Default relevance
     sort: Option<Sort>,

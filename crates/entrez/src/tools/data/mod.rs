@@ -18,14 +18,16 @@ use self::tables::Rows;
 use crate::eutils::Ncbi;
 use crate::ids::{Database, Id};
 use crate::pubmed::{Article, parse};
-use crate::records::{Loader, Missing, PAGES_AT_ONCE};
+use crate::records::{Loader, Missing};
 
 const MOST_RECORDS: usize = 500_000;
+/// Together these set the memory used. Fewer requests would be quicker, since NCBI's rate limit sets the time.
+const ARTICLES_IN_A_PAGE: usize = 750;
+const PAGES_AT_ONCE: usize = 2;
 /// Time to hold back for indexing and saving, for each record written.
 const SAVING_TIME: Duration = Duration::from_micros(40);
 
-/// Put every record of an NCBI search, also past PubMed's 9,999 cap, or of an id list into a dataset for sql. PubMed
-/// gives tables articles (with retracted), authors, mesh, keywords, grants and cited_references.
+/// Put all records of an NCBI search (past PubMed's 9,999 cap) or id list into tables for sql.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
@@ -37,7 +39,7 @@ pub struct Input {
     #[serde(default)]
     #[schemars(length(max = MOST_RECORDS))]
     ids: Vec<String>,
-    /// Keep the dataset under this name
+    /// Name to keep it under
     save_as: Option<String>,
 }
 
@@ -76,7 +78,11 @@ pub async fn run((ncbi, datasets): &(Ncbi, Datasets), session: &Session, input: 
     };
     let mut writer = match database.name() {
         "pubmed" => {
-            job.fill(&Loader::<Article>::fetch(&database, 1000, parse::articles_with_references), &hits.ids).await?
+            job.fill(
+                &Loader::<Article>::fetch(&database, ARTICLES_IN_A_PAGE, parse::articles_with_references),
+                &hits.ids,
+            )
+            .await?
         }
         "pmc" => job.fill(&Loader::pmc_summaries(), &hits.ids).await?,
         "taxonomy" => job.fill(&Loader::full(&database), &hits.ids).await?,

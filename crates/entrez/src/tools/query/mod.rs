@@ -15,9 +15,8 @@ use crate::eutils::{History, Ncbi, Params};
 use crate::ids::Database;
 use crate::records::{Missing, Wanted};
 
-/// Query any NCBI Entrez database (pubmed, pmc, gene, nuccore, protein, taxonomy, mesh, clinvar...). search gives ids;
-/// summary and fetch give records; link gives related ids for each input; post stores ids; info lists databases or
-/// one's fields; global_query counts hits in each.
+/// Query any NCBI database (pubmed, gene, nuccore, protein, taxonomy, mesh, clinvar...). search gives ids, summary and
+/// fetch records, link related ids, info fields, global_query counts.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
@@ -31,13 +30,13 @@ pub struct Input {
     #[serde(default)]
     #[schemars(length(max = 10_000))]
     ids: Vec<String>,
-    /// Page size, default 20
+    /// Default 20
     #[schemars(range(max = 10_000))]
     retmax: Option<usize>,
     /// Hits to skip
-    #[schemars(range(max = 1_000_000_000))]
+    #[schemars(range(max = 99_999_999))]
     retstart: Option<usize>,
-    /// Such as relevance, pub_date
+    /// relevance, pub_date...
     sort: Option<String>,
     /// YYYY[/MM[/DD]]
     mindate: Option<String>,
@@ -45,10 +44,10 @@ pub struct Input {
     maxdate: Option<String>,
     /// Default pdat
     datetype: Option<DateType>,
-    /// Keep the result at NCBI
+    /// Keep at NCBI
     #[serde(default)]
     usehistory: bool,
-    /// A kept result's session
+    /// From usehistory
     web_env: Option<String>,
     /// Its number; replaces ids
     query_key: Option<u32>,
@@ -56,15 +55,15 @@ pub struct Input {
     rettype: Option<String>,
     /// xml: rettype as records
     retmode: Option<String>,
-    /// Character to start text at
+    /// Start of text
     offset: Option<usize>,
     /// First residue, from 1
     seq_start: Option<u64>,
-    /// Last residue; below seqStart for minus strand
+    /// Last; lower for minus strand
     seq_stop: Option<u64>,
-    /// link: database of the ids
+    /// link: the ids' database
     dbfrom: Option<String>,
-    /// Such as gene_protein_refseq
+    /// As gene_protein
     linkname: Option<String>,
     /// Kind of link
     cmd: Option<link::Command>,

@@ -42,7 +42,7 @@ fn a_search_of_25000_hits_arrives_complete_past_the_cap() {
     let counts =
         rows(&mut product.client(), "SELECT count(DISTINCT pmid) AS ids, sum(retracted) AS bad FROM big.articles");
     assert_eq!(counts, json!([{"ids": 25_000, "bad": 50}]));
-    assert_eq!(product.simulator.count("efetch"), 25);
+    assert_eq!(product.simulator.count("efetch"), 34);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn it_carries_on_after_a_deadline_or_a_kill_without_fetching_a_page_twice() {
     let call = json!({"ids": pmids(4100), "saveAs": "resumed", "refresh": true});
     let pages = |first: u64| product.simulator.count(&format!("id={first},"));
     let stall = || std::iter::repeat(Fault::Stall(Duration::from_secs(600)));
-    // The fourth page is asked for only once the first is done.
+    // The fifth page is asked for only once the first is done.
     product.simulator.inject("id=50003001,", stall());
     let mut killed = product.client();
     killed.begin_call("entrez_data", call.clone());

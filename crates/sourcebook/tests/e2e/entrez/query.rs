@@ -43,6 +43,7 @@ fn five_pmids_give_five_records_and_an_id_that_does_not_come_back_is_named() {
     assert_eq!(articles[0]["abstract"], "We grew Escherichia coli in brine under CO₂ and counted the survivors.");
     assert_eq!((&articles[1]["book"], articles[1].get("doi")), (&json!("Handbook of Examples"), None));
     assert_eq!(articles[2]["doi"], "10.5555/sim.2021.001");
+    assert_eq!(articles[2]["mesh"], json!(["Aspirin/therapeutic use* (D001241 major)", "Humans (D006801)"]));
     let missing = json!([{"id": "PMC9000001", "status": "invalid"}, {"id": "12", "status": "not_found"}]);
     assert_eq!(answer.data()["missing"], missing);
     for fact in ["RetractionIn", "Simulated Trial Group", "Heart & Lung Fund", "chemoprevention", "0000-0000-0000-0001"]
