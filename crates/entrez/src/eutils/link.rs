@@ -79,9 +79,10 @@ pub fn read(reply: &Reply) -> Result<Vec<LinkSet>, Fault> {
 
 fn neighbours(set: Node) -> Result<LinkSet, Fault> {
     let from = [set.texts("IdList"), set.texts("ids")].concat();
-    if from.is_empty() && set.at("ids").is_some()
-        || set.at("linksetdbs").is_some_and(|it| it.children().count() == 0 && it.filled().is_some())
-    {
+    // No links is an absent or empty list, never a null or a scalar.
+    let is_no_list =
+        |list: Node| list.has("nil", "true") || (list.children().next().is_none() && list.filled().is_some());
+    if (from.is_empty() && set.at("ids").is_some()) || set.at("linksetdbs").is_some_and(is_no_list) {
         return Err(reply::missing("list of ids"));
     }
     let link = |kind: Node| {

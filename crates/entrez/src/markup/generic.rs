@@ -8,6 +8,9 @@ impl Node<'_> {
     /// Attributes and children become fields, repeated children a list, and text beside them `value`. Every scalar
     /// stays a string. `None` if the element is empty.
     pub fn to_json(self) -> Option<Value> {
+        if self.has("nil", "true") {
+            return None;
+        }
         let mut fields: Map<_, _> = self.attributes().map(|(name, value)| (name.to_owned(), value.into())).collect();
         let has_text = self.pieces().any(|piece| matches!(piece, Piece::Text(text) if !text.trim().is_empty()));
         if has_text && fields.is_empty() {

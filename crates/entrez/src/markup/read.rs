@@ -81,7 +81,7 @@ impl Tree {
         Ok(tree)
     }
 
-    /// An object's fields become elements, and a list's items elements named `item`.
+    /// An object's fields become elements, and a list's items elements named `item`. A null is marked `nil`, as in XML.
     pub fn from_json(name: &str, value: &Value) -> Self {
         let mut tree = Self::default();
         tree.add_json(name, value);
@@ -89,16 +89,13 @@ impl Tree {
     }
 
     fn add_json(&mut self, name: &str, value: &Value) {
-        self.open(name, "");
+        self.open(name, if value.is_null() { r#" nil="true""# } else { "" });
         match value {
             Value::Null => {}
             Value::String(text) => self.add_text(text),
             Value::Array(items) => items.iter().for_each(|item| self.add_json("item", item)),
             Value::Object(fields) => {
-                fields
-                    .iter()
-                    .filter(|(_, field)| !field.is_null())
-                    .for_each(|(name, field)| self.add_json(name, field));
+                fields.iter().for_each(|(name, field)| self.add_json(name, field));
             }
             other => self.add_text(&other.to_string()),
         }
