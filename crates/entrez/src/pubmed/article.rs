@@ -22,6 +22,7 @@ pub struct Article {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original_title: Option<String>,
     pub journal: Option<String>,
+    #[serde(rename = "journalShort")]
     pub journal_abbreviation: Option<String>,
     pub issn: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +57,7 @@ pub struct Article {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub keywords: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
     pub grants: Vec<Grant>,
     // Trial registrations and data deposits.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -158,11 +160,19 @@ impl Serialize for Heading {
     }
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug)]
 pub struct Grant {
     pub id: Option<String>,
     pub agency: Option<String>,
     pub country: Option<String>,
+}
+
+/// As `R01 1234/Agency/Country`, MEDLINE's own form.
+impl Serialize for Grant {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let parts = [&self.id, &self.agency, &self.country].into_iter().flatten().map(String::as_str);
+        serializer.serialize_str(&parts.collect::<Vec<_>>().join("/"))
+    }
 }
 
 #[derive(Clone, Debug)]

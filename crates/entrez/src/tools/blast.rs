@@ -29,7 +29,7 @@ pub struct Input {
     query: Option<String>,
     /// Default core_nt or nr
     database: Option<String>,
-    /// Entrez filter, as txid9606[ORGN]
+    /// Filter, as txid9606[ORGN]
     entrez_query: Option<String>,
     /// Largest E-value
     #[schemars(range(min = 0))]
@@ -37,9 +37,9 @@ pub struct Input {
     /// Default 20
     #[schemars(range(min = 1, max = 5000))]
     max_hits: Option<u32>,
-    /// A submitted search
+    /// A submitted job
     rid: Option<String>,
-    /// Include aligned sequences
+    /// With sequences
     #[serde(default)]
     alignments: bool,
 }

@@ -21,23 +21,23 @@ const IDS_IN_A_QUERY: usize = 1000;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Input {
-    /// Words or PubMed syntax
+    /// PubMed query
     query: Option<String>,
     /// As Smith JA
     author: Option<String>,
     /// Journal name
     journal: Option<String>,
-    /// MeSH terms, all required
+    /// All these terms
     #[serde(default)]
     mesh: Vec<String>,
-    /// Any of these, such as Review
+    /// Any of, as Review
     #[serde(default)]
     publication_types: Vec<String>,
     /// Published from YYYY[/MM[/DD]]
     min_date: Option<String>,
     /// Published until
     max_date: Option<String>,
-    /// Only free articles
+    /// Only free
     #[serde(default)]
     free_full_text: bool,
     /// Like this PMID

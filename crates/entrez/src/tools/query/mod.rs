@@ -49,7 +49,7 @@ pub struct Input {
     usehistory: bool,
     /// From usehistory
     web_env: Option<String>,
-    /// Its number; replaces ids
+    /// With webEnv, for ids
     query_key: Option<u32>,
     /// fetch as text: fasta, gb, medline...
     rettype: Option<String>,
