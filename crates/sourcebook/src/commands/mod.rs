@@ -1,5 +1,6 @@
 //! The command line: the server, the housekeeping commands, and one subcommand for each tool.
 
+mod doctor;
 mod housekeeping;
 mod install;
 mod script;
@@ -50,6 +51,8 @@ enum Command {
     Cache(housekeeping::Cache),
     /// Add Sourcebook to an MCP client
     Install(install::Install),
+    /// Check the settings, the store and, with --live, the services
+    Doctor(doctor::Doctor),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     #[command(external_subcommand)]
@@ -79,6 +82,7 @@ pub fn run() -> Result<ExitCode, ToolError> {
             Command::Dataset(command) => command.run(&app).await,
             Command::Cache(command) => command.run(&app).await,
             Command::Install(options) => install::run(options),
+            Command::Doctor(doctor) => doctor.run(&app).await,
             Command::Completions { shell } => Ok(tools::completions(parser(), &*app.registry()?, shell)),
             Command::Tool(words) => Ok(toolkit::cli::run(&app.registry()?, &words[0], &words[1..]).await),
         }

@@ -112,11 +112,19 @@ impl Settings {
         dunce::canonicalize(".").into_iter().filter(|folder| interface == Interface::Cli || !too_wide(folder)).collect()
     }
 
-    /// Every key, so that none is ever shown.
+    /// The keys of outside services, by variable.
+    pub fn keys(&self) -> [(&'static str, &Option<SecretString>); 4] {
+        [
+            ("NCBI_API_KEY", &self.entrez.ncbi_api_key),
+            ("YDC_API_KEY", &self.web.ydc_api_key),
+            ("BRAVE_API_KEY", &self.web.brave_api_key),
+            ("COINGECKO_API_KEY", &self.crypto.coingecko_api_key),
+        ]
+    }
+
+    /// Every secret, so that none is ever shown.
     pub fn secrets(&self) -> Vec<SecretString> {
-        let keys =
-            [&self.entrez.ncbi_api_key, &self.web.ydc_api_key, &self.web.brave_api_key, &self.crypto.coingecko_api_key];
-        keys.into_iter().flatten().cloned().chain(self.team.secrets()).collect()
+        self.keys().into_iter().filter_map(|(_, key)| key.clone()).chain(self.team.secrets()).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod cli;
+mod doctor;
 mod install;
 mod protocol;
 mod sql;
