@@ -1,5 +1,8 @@
 # The later steps drive this build.
-cargo build --release --locked --workspace --bins
+source .ci/tools.sh
+need_apt valgrind
+cargo build --release --locked -p sourcebook-testbed
+packaging/build-release
 
 # The toolkit must stand alone, with no database and no HTTP client.
 if cargo tree --locked -p sourcebook-toolkit -e normal | grep -E 'sqlite|postgres|reqwest'; then
