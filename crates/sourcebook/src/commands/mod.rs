@@ -3,6 +3,8 @@
 mod doctor;
 mod housekeeping;
 mod install;
+#[cfg(test)]
+mod reference;
 mod script;
 mod serve;
 mod token;

@@ -15,9 +15,11 @@ const BINARY: &str = env!("CARGO_BIN_EXE_sourcebook");
 /// Cases spend their time asleep between retries, so many run at once.
 const CASES_AT_ONCE: usize = 20;
 
-/// Words by which an answer claims that something does not exist.
-const ABSENCE: [&str; 8] =
-    ["NOT_FOUND", "not_found", "not found", "notFound", "no_data", "not_tracked", "not_in_pubmed", "NO_RESULTS"];
+/// How often an answer claims that something does not exist, in any spelling.
+fn absences(answer: &Answer) -> usize {
+    let text = answer.text().to_lowercase().replace(['_', ' '], "");
+    ["notfound", "nodata", "nottracked", "notinpubmed", "noresults"].iter().map(|word| text.matches(word).count()).sum()
+}
 
 #[test]
 fn a_failing_upstream_gives_the_right_answer_or_a_specific_error() {
@@ -26,8 +28,11 @@ fn a_failing_upstream_gives_the_right_answer_or_a_specific_error() {
     let healthy = in_parallel(samples, |sample| {
         let (product, arguments) = sample.set_up(BINARY);
         let before = product.simulator.requests().len();
-        let answer = product.client().call(sample.tool, arguments);
+        let mut client = product.client();
+        let answer = client.call(sample.tool, arguments);
         assert!(is_right(&sample, &answer), "{} on a healthy upstream: {}", sample.tool, answer.text());
+        let listed = client.tools().into_iter().find(|tool| tool["name"] == sample.tool).unwrap();
+        assert_fits(&listed["outputSchema"], answer.data(), sample.tool);
         (product.simulator.requests().len() > before).then_some((sample, answer))
     });
     let cases: Vec<_> = healthy
@@ -44,6 +49,26 @@ fn a_failing_upstream_gives_the_right_answer_or_a_specific_error() {
     });
     let problems: Vec<_> = problems.into_iter().flatten().collect();
     assert!(problems.is_empty(), "{} cases failed:\n\n{}", problems.len(), problems.join("\n\n"));
+}
+
+/// Clients refuse a result that does not fit the schema that was published for it.
+fn assert_fits(schema: &Value, value: &Value, place: &str) {
+    let has_type = match schema["type"].as_str() {
+        Some("object") => value.is_object(),
+        Some("array") => value.is_array(),
+        Some("string") => value.is_string(),
+        Some("integer") => value.is_i64() || value.is_u64(),
+        Some("number") => value.is_number(),
+        Some("boolean") => value.is_boolean(),
+        _ => true,
+    };
+    let is_listed = schema["enum"].as_array().is_none_or(|words| words.contains(value));
+    let is_whole = schema["required"].as_array().into_iter().flatten().all(|name| value.get(name.as_str().unwrap()).is_some());
+    assert!(has_type && is_listed && is_whole, "{place} is {value}, which does not fit {schema}");
+    for (name, field) in value.as_object().into_iter().flatten() {
+        assert_fits(&schema["properties"][name], field, &format!("{place}.{name}"));
+    }
+    value.as_array().into_iter().flatten().for_each(|item| assert_fits(&schema["items"], item, place));
 }
 
 fn keys(sample: &Sample) -> Vec<&'static str> {
@@ -71,7 +96,7 @@ fn try_case(sample: &Sample, healthy: &Answer, trouble: &Trouble) -> Result<(), 
     if keys(sample).iter().any(|key| shown.contains(key)) {
         return wrong("a key shows");
     }
-    if ABSENCE.iter().any(|word| answer.text().matches(word).count() > healthy.text().matches(word).count()) {
+    if absences(&answer) > absences(healthy) {
         return wrong("it claims that something does not exist");
     }
     let admits = |field| answer.0["structuredContent"].get(field) != healthy.0["structuredContent"].get(field);

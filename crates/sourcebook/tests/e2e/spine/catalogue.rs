@@ -28,3 +28,15 @@ fn assert_portable(schema: &Value) {
         _ => {}
     }
 }
+
+/// So that a change to what clients see shows in review. `cargo insta review` accepts one.
+#[test]
+fn schemas_match_their_snapshot() {
+    let tools = product().with("YDC_API_KEY", "key").client().tools();
+    let lines = |tool: &Value| {
+        let mut rest = tool.as_object().unwrap().clone();
+        let (input, output) = (rest.shift_remove("inputSchema").unwrap(), rest.shift_remove("outputSchema").unwrap_or_default());
+        format!("{}\n  in: {input}\n  out: {output}\n", Value::Object(rest))
+    };
+    insta::assert_snapshot!("tools", tools.iter().map(lines).collect::<String>());
+}

@@ -2,7 +2,10 @@
 
 mod catalogue;
 mod cli;
+#[cfg(unix)]
+mod docs;
 mod doctor;
 mod install;
+mod pacing;
 mod protocol;
 mod sql;
