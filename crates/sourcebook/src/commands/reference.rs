@@ -27,13 +27,21 @@ fn cell(text: &str) -> String {
 }
 
 fn kind(schema: &Value) -> String {
-    let bound = |keyword: &str, word: &str| schema.get(keyword).filter(|it| **it != 0).map(|it| format!(", {word} {it}"));
+    let bound =
+        |keyword: &str, word: &str| schema.get(keyword).filter(|it| **it != 0).map(|it| format!(", {word} {it}"));
     let base = match (schema["enum"].as_array(), schema["type"].as_str().unwrap()) {
-        (Some(words), _) => words.iter().map(|word| format!("`{}`", word.as_str().unwrap())).collect::<Vec<_>>().join(", "),
+        (Some(words), _) => {
+            words.iter().map(|word| format!("`{}`", word.as_str().unwrap())).collect::<Vec<_>>().join(", ")
+        }
         (None, "array") => format!("list of {}", kind(&schema["items"])),
         (None, name) => name.to_owned(),
     };
-    let notes = [bound("minimum", "at least"), bound("maximum", "at most"), bound("maxItems", "at most"), bound("default", "default")];
+    let notes = [
+        bound("minimum", "at least"),
+        bound("maximum", "at most"),
+        bound("maxItems", "at most"),
+        bound("default", "default"),
+    ];
     notes.into_iter().flatten().fold(base, |text, note| text + &note)
 }
 
@@ -41,11 +49,14 @@ fn section(tool: &Tool) -> String {
     let (input, mut text) = (tool.input_schema(), format!("\n### {}\n\n{}\n", tool.name(), tool.description()));
     text += "\n| Argument | Type | Meaning |\n|---|---|---|\n";
     for (name, schema) in input["properties"].as_object().unwrap() {
-        let required = input.get("required").and_then(Value::as_array).is_some_and(|all| all.iter().any(|it| it == name));
-        let (mark, meaning) = (if required { " (required)" } else { "" }, schema["description"].as_str().unwrap_or_default());
+        let required =
+            input.get("required").and_then(Value::as_array).is_some_and(|all| all.iter().any(|it| it == name));
+        let (mark, meaning) =
+            (if required { " (required)" } else { "" }, schema["description"].as_str().unwrap_or_default());
         writeln!(text, "| `{name}`{mark} | {} | {} |", kind(schema), cell(meaning)).unwrap();
     }
-    let fields: Vec<_> = tool.output_schema()["properties"].as_object().unwrap().keys().map(|name| format!("`{name}`")).collect();
+    let fields: Vec<_> =
+        tool.output_schema()["properties"].as_object().unwrap().keys().map(|name| format!("`{name}`")).collect();
     text + &format!("\nGives {}. Scope: `{}`.\n", fields.join(", "), tool.scopes().join("`, `"))
 }
 
@@ -68,7 +79,12 @@ fn the_settings_reference_is_current() {
     for flag in <Line as clap::CommandFactory>::command().get_arguments() {
         let Some(variable) = flag.get_env() else { continue };
         let mut meaning = flag.get_help().unwrap().to_string();
-        let choices: Vec<_> = flag.get_possible_values().iter().filter(|it| !it.is_hide_set()).map(|it| it.get_name().to_owned()).collect();
+        let choices: Vec<_> = flag
+            .get_possible_values()
+            .iter()
+            .filter(|it| !it.is_hide_set())
+            .map(|it| it.get_name().to_owned())
+            .collect();
         if choices.len() > 1 && choices[0] != "true" {
             write!(meaning, ": `{}`", choices.join("`, `")).unwrap();
         }

@@ -11,6 +11,7 @@ mod peers;
 mod pubchem;
 mod research;
 mod row;
+mod sharing;
 mod startup;
 mod team;
 mod web;
@@ -27,6 +28,7 @@ type Area = (&'static str, fn(&Bench));
 
 const AREAS: &[Area] = &[
     ("startup", startup::run),
+    ("sharing", sharing::run),
     ("entrez", entrez::run),
     ("pubchem", pubchem::run),
     ("web", web::run),

@@ -40,7 +40,9 @@ pub fn run(bench: &Bench) {
         let of = |starts: &[Start]| median(starts.iter().map(figure));
         Row::new(measure, of(&ours), unit).beside("biomcp", of(&biomcp)).target(Target::RatioAtMost(most)).print();
         Row::new(measure, of(&ours), unit).beside("pubmed", of(&pubmed)).print();
-        Row::new(format!("{measure}, as `cargo install` links it"), of(&plain), unit).beside("biomcp", of(&biomcp)).print();
+        Row::new(format!("{measure}, as `cargo install` links it"), of(&plain), unit)
+            .beside("biomcp", of(&biomcp))
+            .print();
     };
     compare("Spawn to `tools/list`", "ms", |start| start.ready_ms, 0.6);
     compare("Idle memory", "MiB", |start| start.idle_mib, 0.67);

@@ -17,7 +17,12 @@ fn pubchem() -> Vec<Probe> {
     vec![
         ("PubChem name and CAS", lookup, json!({"identifier": "50-78-2"}), "cids"),
         ("PubChem structure", lookup, json!({"identifier": "CC(=O)OC1=CC=CC=C1C(=O)O"}), "cids"),
-        ("PubChem search", "pubchem_search_compounds", json!({"searchType": "formula", "query": "C9H8O4"}), "compounds"),
+        (
+            "PubChem search",
+            "pubchem_search_compounds",
+            json!({"searchType": "formula", "query": "C9H8O4"}),
+            "compounds",
+        ),
         ("PubChem details", "pubchem_get_compound", details, "compounds"),
         ("PubChem hazards", "pubchem_get_safety", json!({"cids": [241]}), "compounds"),
         ("PubChem headings", "pubchem_get_annotations", json!({"cid": 2244}), "headings"),
@@ -62,7 +67,12 @@ fn defillama() -> Vec<Probe> {
         rank("DeFiLlama DEX volume", "dexs"),
         rank("DeFiLlama stablecoins", "stablecoins"),
         rank("DeFiLlama yields", "yields"),
-        ("DeFiLlama prices", "crypto_history", json!({"kind": "price", "id": "aave", "from": "2021-01-01", "to": "2021-02-01"}), "dataset"),
+        (
+            "DeFiLlama prices",
+            "crypto_history",
+            json!({"kind": "price", "id": "aave", "from": "2021-01-01", "to": "2021-02-01"}),
+            "dataset",
+        ),
     ]
 }
 
@@ -79,7 +89,10 @@ fn search_providers(app: &App) -> Vec<(Provider, &'static str)> {
         (Provider::DuckDuckGo, "DuckDuckGo search", keyless),
         (Provider::Wikipedia, "Wikipedia search", keyless),
     ];
-    all.into_iter().filter(|(provider, _, used)| *used || web.search_providers.contains(provider)).map(|(provider, name, _)| (provider, name)).collect()
+    all.into_iter()
+        .filter(|(provider, _, used)| *used || web.search_providers.contains(provider))
+        .map(|(provider, name, _)| (provider, name))
+        .collect()
 }
 
 /// Runs the probes, services side by side, and prints each result as it comes.
@@ -99,7 +112,10 @@ pub async fn run(app: &App) -> Result<Vec<Check>, ToolError> {
     let data = registry(app.settings.web.search_providers.clone())?;
     let mut services = Vec::from([pubchem(), ncbi(), coingecko(), defillama()].map(|probes| (data.clone(), probes)));
     for (provider, name) in search_providers(app) {
-        services.push((registry(vec![provider])?, vec![(name, "search", json!({"query": "aspirin", "count": 3}), "results")]));
+        services.push((
+            registry(vec![provider])?,
+            vec![(name, "search", json!({"query": "aspirin", "count": 3}), "results")],
+        ));
     }
     let probe_service = async |(registry, probes): (std::sync::Arc<toolkit::Registry>, Vec<Probe>)| {
         let mut checks = Vec::new();

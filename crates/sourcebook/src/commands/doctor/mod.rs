@@ -26,7 +26,8 @@ impl Check {
     }
 
     fn line(&self) -> String {
-        let (verdict, detail) = self.outcome.as_ref().map_or_else(|problem| ("FAIL", problem), |detail| ("pass", detail));
+        let (verdict, detail) =
+            self.outcome.as_ref().map_or_else(|problem| ("FAIL", problem), |detail| ("pass", detail));
         let line = format!("{verdict}  {:32} {detail}", self.name);
         line.replace(char::is_control, " ").trim_end().to_owned()
     }
@@ -51,7 +52,9 @@ async fn local(app: &App) -> Vec<Check> {
     let settings = &app.settings;
     let note = |name, detail: String| Check { name: String::from(name), outcome: Ok(detail) };
     let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
-    let keys = |set: bool| list(settings.keys().iter().filter(|(_, key)| key.is_some() == set).map(|(name, _)| name.to_string()).collect());
+    let keys = |set: bool| {
+        list(settings.keys().iter().filter(|(_, key)| key.is_some() == set).map(|(name, _)| name.to_string()).collect())
+    };
     let store = async {
         app.store.check().await?;
         let (entries, bytes) = app.store.cache().usage().await?;
@@ -63,7 +66,9 @@ async fn local(app: &App) -> Vec<Check> {
         (None, _) => "to the real services".to_owned(),
     };
     let roots = settings.project_roots(Interface::Stdio).iter().map(|root| root.display().to_string()).collect();
-    let tools = app.registry().map(|registry| format!("version {}, {} tools", registry.options().version, registry.tools().len()));
+    let tools = app
+        .registry()
+        .map(|registry| format!("version {}, {} tools", registry.options().version, registry.tools().len()));
     vec![
         Check::new("Settings", tools),
         Check::new("Store", store.await),

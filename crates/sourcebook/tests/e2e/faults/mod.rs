@@ -63,7 +63,8 @@ fn assert_fits(schema: &Value, value: &Value, place: &str) {
         _ => true,
     };
     let is_listed = schema["enum"].as_array().is_none_or(|words| words.contains(value));
-    let is_whole = schema["required"].as_array().into_iter().flatten().all(|name| value.get(name.as_str().unwrap()).is_some());
+    let is_whole =
+        schema["required"].as_array().into_iter().flatten().all(|name| value.get(name.as_str().unwrap()).is_some());
     assert!(has_type && is_listed && is_whole, "{place} is {value}, which does not fit {schema}");
     for (name, field) in value.as_object().into_iter().flatten() {
         assert_fits(&schema["properties"][name], field, &format!("{place}.{name}"));

@@ -35,7 +35,8 @@ fn schemas_match_their_snapshot() {
     let tools = product().with("YDC_API_KEY", "key").client().tools();
     let lines = |tool: &Value| {
         let mut rest = tool.as_object().unwrap().clone();
-        let (input, output) = (rest.shift_remove("inputSchema").unwrap(), rest.shift_remove("outputSchema").unwrap_or_default());
+        let (input, output) =
+            (rest.shift_remove("inputSchema").unwrap(), rest.shift_remove("outputSchema").unwrap_or_default());
         format!("{}\n  in: {input}\n  out: {output}\n", Value::Object(rest))
     };
     insta::assert_snapshot!("tools", tools.iter().map(lines).collect::<String>());

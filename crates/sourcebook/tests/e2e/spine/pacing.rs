@@ -10,7 +10,9 @@ fn three_servers_together_keep_to_ncbis_limit_and_share_their_cache() {
     std::thread::scope(|scope| {
         for server in 0..3 {
             let mut client = product.client();
-            scope.spawn(move || (1..=5).for_each(|call| assert!(!client.call("entrez_query", search(server * 5 + call)).is_error())));
+            scope.spawn(move || {
+                (1..=5).for_each(|call| assert!(!client.call("entrez_query", search(server * 5 + call)).is_error()))
+            });
         }
     });
     let requests = product.simulator.requests();

@@ -1,0 +1,75 @@
+//! What the shared store gives: one cache and one rate limit for every copy.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{Bench, Cost, Peer, Row, Target, measure};
+use crate::upstreams::entrez::generated::pmids;
+use crate::{Client, Product, peak_per_second};
+
+const COPIES: usize = 3;
+const CALLS_EACH: usize = 20;
+
+struct Server {
+    start: fn(&Product) -> Client,
+    fetch: fn(&str) -> (&'static str, Value),
+}
+
+const OURS: Server =
+    Server { start: Product::client, fetch: |id| ("entrez_query", json!({"operation": "fetch", "ids": [id]})) };
+const THEIRS: Server = Server {
+    start: |product| Client::connect(Peer::Pubmed.command(product)),
+    fetch: |id| ("pubmed_fetch_articles", json!({"pmids": [id]})),
+};
+
+impl Server {
+    fn fetch_article(&self, client: &mut Client, id: &str) {
+        let (tool, arguments) = (self.fetch)(id);
+        assert_eq!(client.call(tool, arguments).data()["articles"][0]["pmid"], id);
+    }
+
+    /// The time of one repeat, and the requests that it makes.
+    fn repeat(&self, product: &Product) -> (f64, f64) {
+        const REPEATS: usize = 15;
+        let (mut client, id) = ((self.start)(product), &pmids(1)[0]);
+        self.fetch_article(&mut client, id);
+        let cost = Cost::median_of(REPEATS, || {
+            // Long enough that the peer's own pacing is no part of its time.
+            std::thread::sleep(Duration::from_millis(400));
+            measure(&mut client, |client| self.fetch_article(client, id)).1
+        });
+        (cost.wall_ms, (product.simulator.requests().len() - 1) as f64 / REPEATS as f64)
+    }
+
+    /// The most requests in a sliding second, and the mean rate after the first burst.
+    fn copies(&self, product: &Product) -> (f64, f64) {
+        let (ids, mut clients) = (pmids(COPIES * CALLS_EACH), [(); COPIES].map(|()| (self.start)(product)));
+        std::thread::scope(|scope| {
+            for (client, ids) in clients.iter_mut().zip(ids.chunks(CALLS_EACH)) {
+                scope.spawn(move || ids.iter().for_each(|id| self.fetch_article(client, id)));
+            }
+        });
+        let requests = product.simulator.requests();
+        let steady = &requests[COPIES - 1..];
+        let seconds = (steady[steady.len() - 1].arrived - steady[0].arrived).as_secs_f64();
+        (peak_per_second(&requests) as f64, (steady.len() - 1) as f64 / seconds)
+    }
+}
+
+pub fn run(bench: &Bench) {
+    let (ours, theirs) = (OURS.repeat(&bench.product()), THEIRS.repeat(&bench.product()));
+    Row::new("A repeated one-article call", ours.0, "ms")
+        .beside("pubmed", theirs.0)
+        .target(Target::RatioAtMost(0.1))
+        .print();
+    Row::new("A repeated one-article call", ours.1, "requests")
+        .beside("pubmed", theirs.1)
+        .target(Target::AtMost(0.0))
+        .print();
+
+    let (ours, theirs) = (OURS.copies(&bench.product()), THEIRS.copies(&bench.product()));
+    let row = |what: &str, figure| Row::new(format!("Three copies at NCBI: {what}"), figure, "requests");
+    row("most in a sliding second", ours.0).beside("pubmed", theirs.0).target(Target::AtMost(3.0)).print();
+    row("mean in a second", ours.1).target(Target::AtLeast(2.6)).print();
+}
