@@ -21,6 +21,7 @@
 //! # }
 //! ```
 
+mod declared;
 mod describe;
 mod references;
 mod save;

@@ -6,7 +6,7 @@ use store::Listing;
 use toolkit::{List, Object, Session, ToolError};
 
 use crate::select::PartialInput;
-use crate::{About, Dataset, Datasets, Writer};
+use crate::{About, Dataset, Datasets, Writer, declared};
 
 const LONGEST_NAME: usize = 60;
 /// How much of a long list argument a dataset's record of its call shows.
@@ -86,9 +86,16 @@ impl Datasets {
         save_as: Option<&str>,
     ) -> Result<Dataset, ToolError> {
         let datasets = self.clone();
+        let output =
+            session.registry().tool(session.tool()).map(|tool| tool.output_schema().clone()).unwrap_or_default();
         let write = move || {
             let mut writer = datasets.writer()?;
-            lists.iter().try_for_each(|list| writer.append(&list.name, &list.rows)).map(|()| writer)
+            for List { name, rows } in &lists {
+                let columns = declared::columns(&output, name);
+                writer.declare(name, &Vec::from_iter(columns.iter().map(|(name, kind)| (name.as_str(), *kind))))?;
+                writer.append(name, rows)?;
+            }
+            Ok::<_, ToolError>(writer)
         };
         self.save(session, session.blocking(write).await??, save_as).await
     }

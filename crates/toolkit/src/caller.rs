@@ -40,7 +40,8 @@ impl Caller {
         scopes.iter().all(|scope| self.holds(scope))
     }
 
-    pub(crate) fn authorise(&self, scopes: &[String]) -> Result<(), crate::ToolError> {
+    /// An `INSUFFICIENT_SCOPE` error unless the caller holds every one of `scopes`.
+    pub fn authorise(&self, scopes: &[String]) -> Result<(), crate::ToolError> {
         if self.holds_all(scopes) {
             return Ok(());
         }

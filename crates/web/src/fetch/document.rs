@@ -27,6 +27,8 @@ pub struct Document {
 impl Document {
     /// A source of this caller's, in the form in which it was kept.
     pub async fn kept(web: &Web, session: &Session, uri: &str) -> Result<Self, ToolError> {
+        // The scope of the resource itself, which this must not be a way round.
+        session.caller().authorise(&["research:read".into()])?;
         let source = web.upstream.store().sources().get(&session.caller().subject, Sources::id_in(uri)).await?;
         let source = source.ok_or_else(|| {
             ToolError::new(Resource::NOT_FOUND, format!("No source is saved as {uri}"))

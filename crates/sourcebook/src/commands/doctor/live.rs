@@ -23,9 +23,21 @@ fn pubchem() -> Vec<Probe> {
             json!({"searchType": "formula", "query": "C9H8O4"}),
             "compounds",
         ),
+        (
+            "PubChem InChIKeys",
+            lookup,
+            json!({"identifiers": ["BSYNRYMUTXBXSQ-UHFFFAOYSA-N", "UHOVQNZJYSORNB-UHFFFAOYSA-N"]}),
+            "cids",
+        ),
+        (
+            "PubChem measured values",
+            "pubchem_get_annotations",
+            json!({"cid": 2244, "heading": "Melting Point"}),
+            "values",
+        ),
         ("PubChem details", "pubchem_get_compound", details, "compounds"),
         ("PubChem hazards", "pubchem_get_safety", json!({"cids": [241]}), "compounds"),
-        ("PubChem headings", "pubchem_get_annotations", json!({"cid": 2244}), "headings"),
+        ("PubChem headings", "pubchem_get_annotations", json!({"cid": 2244}), "sections"),
         ("PubChem bioactivity", "pubchem_get_bioactivity", json!({"cid": 2244, "outcome": "active"}), "activities"),
         ("PubChem summary", "pubchem_get_summary", json!({"type": "gene", "ids": ["5743"]}), "summaries"),
         ("PubChem image", "pubchem_get_image", json!({"cid": 2244}), "cid"),
@@ -40,7 +52,8 @@ fn ncbi() -> Vec<Probe> {
         query("NCBI esummary", json!({"operation": "summary", "database": "gene", "ids": [7157]}), "genes"),
         query("NCBI elink", link, "links"),
         query("NCBI epost", json!({"operation": "post", "ids": [27633186]}), "webEnv"),
-        query("NCBI espell", json!({"operation": "spell", "term": "asprin"}), "correctedQuery"),
+        query("NCBI espell", json!({"operation": "spell", "term": "asprin"}), "corrected"),
+        ("PubMed Central", "pubmed_fulltext", json!({"id": "PMC7933980"}), "text"),
         ("NCBI esearch and efetch", "pubmed_search", json!({"query": "aspirin", "count": 2}), "articles"),
         ("NCBI ecitmatch", "pubmed_cite", json!({"references": ["N Engl J Med|2016|375|1834|Marso|t1"]}), "references"),
     ]
@@ -50,8 +63,9 @@ fn coingecko() -> Vec<Probe> {
     let rank = |name, kind| (name, "crypto_rankings", json!({"kind": kind, "limit": 3}), "rows");
     vec![
         ("CoinGecko search", "coingecko_search", json!({"query": "aave"}), "coins"),
-        ("CoinGecko coin", "coingecko_data", json!({"id": "bitcoin"}), "market"),
+        ("CoinGecko coin", "coingecko_data", json!({"id": "bitcoin"}), "price"),
         ("CoinGecko tickers", "coingecko_tickers", json!({"id": "bitcoin"}), "markets"),
+        ("CoinGecko chart", "crypto_history", json!({"kind": "price", "id": "aave"}), "dataset"),
         rank("CoinGecko markets", "coins"),
         rank("CoinGecko trending", "trending"),
         rank("CoinGecko categories", "categories"),
@@ -62,6 +76,7 @@ fn defillama() -> Vec<Probe> {
     let rank = |name, kind| (name, "crypto_rankings", json!({"kind": kind, "limit": 3}), "rows");
     vec![
         ("DeFiLlama protocols", "defillama_data", json!({"id": "aave"}), "tvl"),
+        ("DeFiLlama history", "crypto_history", json!({"kind": "tvl", "id": "chain#ethereum"}), "dataset"),
         rank("DeFiLlama chains", "chains"),
         rank("DeFiLlama fees", "fees"),
         rank("DeFiLlama DEX volume", "dexs"),
@@ -74,6 +89,10 @@ fn defillama() -> Vec<Probe> {
             "dataset",
         ),
     ]
+}
+
+fn page() -> Vec<Probe> {
+    vec![("A web page", "fetch_content", json!({"url": "https://example.com/"}), "text")]
 }
 
 /// Each provider alone, since `search` would otherwise hide one that fails behind the next.
@@ -110,7 +129,8 @@ pub async fn run(app: &App) -> Result<Vec<Check>, ToolError> {
         App::new(settings, Interface::Cli)?.registry()
     };
     let data = registry(app.settings.web.search_providers.clone())?;
-    let mut services = Vec::from([pubchem(), ncbi(), coingecko(), defillama()].map(|probes| (data.clone(), probes)));
+    let mut services =
+        Vec::from([pubchem(), ncbi(), coingecko(), defillama(), page()].map(|probes| (data.clone(), probes)));
     for (provider, name) in search_providers(app) {
         services.push((
             registry(vec![provider])?,

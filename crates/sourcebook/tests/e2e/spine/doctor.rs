@@ -22,6 +22,11 @@ fn doctor_names_the_keys_that_are_set_and_a_store_that_cannot_be_used() {
 #[test]
 fn the_live_check_skips_the_cache_and_names_the_endpoint_that_changed() {
     let product = product().with("COINGECKO_API_KEY", DEMO_KEY);
+    let article = r#"<pmc-articleset><article><front><article-meta><article-id pub-id-type="pmcid">PMC7933980</article-id>
+        <title-group><article-title>A title</article-title></title-group></article-meta></front>
+        <body><p>A finding.</p></body></article></pmc-articleset>"#;
+    product.simulator.stub("7933980", Reply::xml(article));
+    product.simulator.stub("example.com/?", Reply::text("A page that stands in for the real one."));
     let well = product.run(&["doctor", "--live"]);
     assert!(well.status == Some(0) && well.stdout.contains("pass  DuckDuckGo search"), "{}", well.stdout);
 

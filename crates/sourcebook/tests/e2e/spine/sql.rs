@@ -124,3 +124,14 @@ fn time_and_memory_are_capped() {
     assert!(endless.as_str().unwrap().starts_with("The query was stopped after"));
     assert_eq!(sql(&mut hurried, "SELECT 1 AS a").data()["rowCount"], 1);
 }
+
+#[test]
+fn a_column_that_no_row_fills_can_still_be_queried() {
+    let mut client = product().client();
+    client.call("pubchem_get_safety", json!({"identifiers": ["aspirin", "106-42-9"], "saveAs": "hazards"})).data();
+    let rows = sql(
+        &mut client,
+        "SELECT count(*) AS n, count(disagreement) AS disputed FROM hazards.compounds WHERE rowid = 2",
+    );
+    assert_eq!(rows.data()["rows"], json!([{"n": 1, "disputed": 0}]));
+}
