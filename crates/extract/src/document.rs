@@ -110,7 +110,7 @@ impl fmt::Display for Notice {
             }
             Self::LooseTables(pages) => write!(
                 f,
-                "do not rely on the wide table: its empty cells are lost and neighbouring numbers may be run together, on pages: {}",
+                "a table is given row by row without its empty cells, so values may not line up with headings, on pages: {}",
                 runs(pages)
             ),
             Self::Undecodable(encoding) => write!(

@@ -24,13 +24,30 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<
     (text, had_errors.then(|| Notice::Undecodable(used.name())))
 }
 
-/// Drops control characters, and ends every line with a line feed alone.
+/// Drops control characters and terminal codes, and ends every line with a line feed alone.
 pub fn without_controls(text: &str) -> Cow<'_, str> {
     let unwanted = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     if !text.contains(unwanted) {
         return Cow::Borrowed(text);
     }
+    let mut parts = text.split('\x1b');
+    let text: String = parts.next().into_iter().chain(parts.map(|part| after_code(part).unwrap_or(part))).collect();
     text.replace("\r\n", "\n").replace(['\r', '\x0b', '\x0c'], "\n").replace(unwanted, "").into()
+}
+
+/// What follows the terminal code with which `part`, the text from one escape character to the next, begins.
+///
+/// A terminal's own parser would let a stray escape character swallow the lines after it.
+fn after_code(part: &str) -> Option<&str> {
+    let rest = part.get(1..)?;
+    match part.as_bytes()[0] {
+        b'[' => rest.trim_start_matches(|c| matches!(c, ' '..='?')).strip_prefix(|c| matches!(c, '@'..='~')),
+        b'(' | b')' => rest.strip_prefix(['0', 'A', 'B']),
+        // A window title or a link's target, which ends with a bell or with an escape and a backslash.
+        b']' => Some(rest.trim_start_matches(|c: char| !c.is_control())),
+        b'\\' => Some(rest),
+        _ => None,
+    }
 }
 
 /// The words of `text` with one space between them, if it has any.

@@ -1,6 +1,8 @@
 //! PDF files, page by page.
 
+mod prose;
 mod rows;
+mod spacing;
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
@@ -9,6 +11,7 @@ use pdf_inspector::{
     MarkdownOptions, OCR_REASON_SUSPECTED_GARBLED_TEXT, PageMarkdown, PdfError, TextItem, extract_pages_markdown_mem,
 };
 
+use self::rows::Restored;
 use crate::text::{one_line, without_controls};
 use crate::{Document, Format, Kind, MAX_PAGES, Metadata, Notice, Unreadable, date, html};
 
@@ -45,6 +48,8 @@ fn read_pages(bytes: &[u8], format: Format) -> Result<Document, Unreadable> {
         count if count > MAX_PAGES => return Err(Unreadable::TooLarge { unit: "pages", limit: MAX_PAGES }),
         _ => {}
     }
+    let respaced = spacing::as_moves(bytes, about.page_count);
+    let bytes = respaced.as_deref().unwrap_or(bytes);
     // The library's Markdown for a whole file leaves out the marker of a page that holds only a table.
     let mut pages = match extract_pages_markdown_mem(bytes, None) {
         Ok(all) => all.pages,
@@ -101,12 +106,12 @@ fn sound_pages(bytes: &[u8], count: u32) -> Vec<u32> {
 }
 
 /// Goes back to the placed text of pages that the library gave up or spoiled: it blanks a page whose text lies over a
-/// large picture, as slides do, and runs the columns of a very wide table together. Gives the pages with
-/// such a table.
+/// large picture, as slides do, spills a very wide table and boxes prose between rules. Gives the pages with a table
+/// whose columns stay unknown.
 fn reread(bytes: &[u8], pages: &mut [PageMarkdown]) -> Result<Vec<u32>, PdfError> {
     let is_wanted = |page: &&PageMarkdown| match page.ocr_reason.as_deref() {
         Some(reason) => reason != OCR_REASON_SUSPECTED_GARBLED_TEXT,
-        None => rows::are_spilled(&page.markdown),
+        None => rows::are_spilled(&page.markdown) || prose::may_be_boxed(&page.markdown),
     };
     let wanted: HashSet<u32> = pages.iter().filter(is_wanted).map(|page| page.page + 1).collect();
     let mut loose_tables = Vec::new();
@@ -124,9 +129,17 @@ fn reread(bytes: &[u8], pages: &mut [PageMarkdown]) -> Result<Vec<u32>, PdfError
             if markdown.split_whitespace().count() >= FEWEST_WORDS_OVER_PICTURE {
                 page.markdown = markdown;
             }
-        } else if let Some(markdown) = rows::restore(items) {
+        } else if rows::are_spilled(&page.markdown) {
+            match rows::restore(items) {
+                Some(Restored::Table(markdown)) => page.markdown = markdown,
+                Some(Restored::Lines(markdown)) => {
+                    page.markdown = markdown;
+                    loose_tables.push(page.page + 1);
+                }
+                None => {}
+            }
+        } else if let Some(markdown) = prose::restore(items, &page.markdown) {
             page.markdown = markdown;
-            loose_tables.push(page.page + 1);
         }
     }
     Ok(loose_tables)

@@ -74,3 +74,10 @@ fn other_types_are_refused_by_name_and_size() {
     }
     assert_eq!(refusal("{\\rtf1 a}", "application/rtf").code(), "CONTENT_TYPE_UNSUPPORTED");
 }
+
+#[test]
+fn terminal_codes_go_whole() {
+    let log =
+        "\x1b[32mok\x1b[0m \x1b[1;38;5;9m3\x1b(B\x1b[m\x1b[K \x1b]8;;https://a.example\x1b\\é\x1b]8;;\x07 [32m \x1bé";
+    assert_eq!(document(log, "text/plain", Format::Text).content, "ok 3 é [32m é");
+}

@@ -121,13 +121,39 @@ fn a_page_of_deeply_nested_objects_spoils_no_other() {
     assert_eq!(read.notices, [Notice::ScannedPages(vec![2])]);
 }
 
+fn value(row: usize, column: usize) -> String {
+    (row * 31 + column * 7).to_string()
+}
+
+fn wide_page(cell: impl Fn(usize, usize) -> String) -> Document {
+    let page: String = (0..50 * 28).map(|at| cell(at / 28, at % 28)).collect();
+    read_pdf(&[&page], Format::Markdown)
+}
+
 #[test]
-fn a_very_wide_table_keeps_its_rows() {
-    let value = |row: usize, column: usize| (row * 31 + column * 7).to_string();
-    let cell = |row, column| placed(10 + 20 * column, 700 - 8 * row, 5, &value(row, column));
-    let page: String = (0..50).flat_map(|row| (0..28).map(move |column| cell(row, column))).collect();
+fn a_very_wide_table_keeps_its_rows_and_its_empty_cells() {
+    let text = |row, column| if row == column { String::new() } else { value(row, column) };
+    let read = wide_page(|row, column| placed(10 + 20 * column, 700 - 8 * row, 5, &text(row, column)));
+    let row = |row| format!("|{}|", (0..28).map(|column| text(row, column)).collect::<Vec<_>>().join("|"));
+    assert_holds(&read.content, (0..50).map(row));
+    assert_eq!(read.notices, []);
+}
+
+#[test]
+fn rows_of_numbers_that_do_not_line_up_are_given_as_lines() {
+    let indent = |row| if row < 45 { 0 } else { 10 };
+    let read = wide_page(|row, column| placed(10 + 20 * column + indent(row), 700 - 8 * row, 5, &value(row, column)));
     let row = |row| (0..28).map(|column| value(row, column)).collect::<Vec<_>>().join("\t") + "\n";
-    let read = read_pdf(&[&page], Format::Markdown);
     assert_holds(&read.content, (0..50).map(row));
     assert_eq!(read.notices, [Notice::LooseTables(vec![1])]);
+}
+
+#[test]
+fn cells_parted_only_by_character_spacing_stay_apart() {
+    let shown = ["(307) Tj", "[(4) -500 (19)] TJ", "[(5) 5000 (2) 5000 (68)] TJ"];
+    let rows = (0..3).map(|n| format!("q BT 50 Tc /F1 10 Tf 72 {} Td {} ET Q\n", 500 - 14 * n, shown[n]));
+    let page = lines("neap") + &rows.collect::<String>() + &placed(72, 400, 12, "It rose 25 cm.");
+    let read = read_pdf(&[&page], Format::Markdown).content;
+    let numbers: Vec<_> = read.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).skip(5).collect();
+    assert_eq!(numbers, ["3", "0", "7", "4", "1", "9", "526", "8", "25"], "{read}");
 }

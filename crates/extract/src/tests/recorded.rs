@@ -4,7 +4,6 @@ use serde_json::Value;
 use testbed::recorded;
 
 use super::*;
-use crate::Notice;
 
 /// Each page's record and bytes.
 fn pages(is_wanted: fn(&str) -> bool) -> Vec<(Value, Vec<u8>)> {
@@ -70,9 +69,30 @@ fn a_real_scan_and_a_half_download_are_reported() {
 
 #[test]
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
-fn a_real_wide_table_keeps_its_rows_and_is_marked_as_unsure() {
+fn every_row_of_a_real_wide_table_adds_up_across_and_down() {
     let read = document(pdf("wide-table"), "application/pdf", Format::Markdown);
-    let row = "Alabama 18,870 23,022 22,650 859 1,178 0 14 15 0 2,179 2,307 11 0 0 0 13 14 0 3 2 0 71,137\nAlaska ";
-    assert_holds(&read.content, [row.replace(' ', "\t")]);
-    assert_eq!(read.notices, [Notice::LooseTables(vec![1])]);
+    assert_eq!(read.notices, []);
+    assert_holds(&read.content, ["|Guam|0|100|55|12|3|0|0|0|0|1|0|0|0|0|0|||0|0|0|0|0|0|171|"]);
+    assert_holds(&read.content, ["|State / Territory|Permit|Handgun|Long Gun|\\*Other|\\*\\*Multiple|Admin|Handgun|"]);
+    let number = |cell: &str| format!("0{}", cell.replace([',', ' '], "")).parse::<u32>().unwrap();
+    let rows = read.content.lines().filter(|line| line.starts_with('|')).skip(3);
+    let rows: Vec<Vec<u32>> = rows.map(|row| row.trim_matches('|').split('|').skip(1).map(number).collect()).collect();
+    assert_eq!(rows.len(), 56);
+    for row in &rows {
+        assert_eq!((row.len(), row[..23].iter().sum::<u32>()), (24, row[23]), "{row:?}");
+    }
+    let sums: Vec<u32> = (0..24).map(|column| rows[..55].iter().map(|row| row[column]).sum()).collect();
+    assert_eq!(sums, rows[55]);
+}
+
+#[test]
+#[ignore = "needs SOURCEBOOK_TEST_DATA"]
+fn real_prose_between_rules_and_drawings_is_read_in_order() {
+    let read = |name| document(pdf(name), "application/pdf", Format::Markdown).content;
+    let sentences = [
+        "The FAA proposes to supersede Airworthiness Directive (AD) 2018–23–51, which applies to all The Boeing",
+        "proposal, explain the reason for any recommended change, and include supporting data.",
+    ];
+    assert_holds(&read("three-column"), sentences);
+    assert_holds(&read("whitepaper"), ["will probably still want to run their own nodes"]);
 }
