@@ -37,8 +37,12 @@ const NOT_PUBLIC: [([u8; 3], u32); 13] = [
     ([224, 0, 0], 3),
 ];
 
+/// Looks public, but on Azure it is the machine's own host agent.
+const AZURE_HOST: Ipv4Addr = Ipv4Addr::new(168, 63, 129, 16);
+
 fn is_public(address: IpAddr) -> bool {
     match address {
+        IpAddr::V4(AZURE_HOST) => false,
         IpAddr::V4(address) => !NOT_PUBLIC.iter().any(|([a, b, c], prefix)| {
             (address.to_bits() ^ Ipv4Addr::new(*a, *b, *c, 0).to_bits()).leading_zeros() >= *prefix
         }),

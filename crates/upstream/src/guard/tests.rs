@@ -17,6 +17,7 @@ fn only_globally_reachable_addresses_are_public() {
         ff02::1 ::ffff:127.0.0.1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 64:ff9b:1::1 2002:c0a8:101:: 2001::1 2001:db8::1";
     let public = "9.255.255.255 11.0.0.0 100.63.255.255 100.128.0.0 169.253.0.1 172.15.255.255 172.32.0.0 192.0.1.1 \
         223.255.255.255 2600::1 2001:200::1 ::ffff:11.0.0.0 64:ff9b::b00:0 2002:b00::";
+    assert!(!is_public(AZURE_HOST.into()) && !is_public(AZURE_HOST.to_ipv6_mapped().into()));
     for (addresses, expected) in [(private, false), (public, true)] {
         for address in addresses.split(' ') {
             assert_eq!(is_public(address.parse().unwrap()), expected, "{address}");
