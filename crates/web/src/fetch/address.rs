@@ -7,13 +7,18 @@ use url::Url;
 pub fn parse(given: &str) -> Result<Url, ToolError> {
     let text = given.trim();
     let text = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')).unwrap_or(text);
+    let labelled = text.split_once(':').filter(|(label, _)| label.eq_ignore_ascii_case("doi"));
+    let text = labelled.map_or(text, |(_, doi)| doi.trim_start());
     let start = text.split(['/', '?', '#']).next().unwrap_or_default();
     let is_port = |after: &str| !after.is_empty() && after.bytes().all(|byte| byte.is_ascii_digit());
     let url = match start.split_once(':') {
         None if start.contains('.') && !start.starts_with('.') && !is_doi(text) => {
             Url::parse(&format!("https://{text}"))
         }
-        None if is_doi(text) => Url::parse(&format!("https://doi.org/{text}")),
+        None if is_doi(text) => {
+            Url::parse(&format!("https://doi.org/{}", text.replace('#', "%23").replace('?', "%3F")))
+        }
+        Some((_, "443" | "8443")) => Url::parse(&format!("https://{text}")),
         Some((_, after)) if is_port(after) => Url::parse(&format!("http://{text}")),
         _ => Url::parse(text),
     };
@@ -47,6 +52,8 @@ mod tests {
             ("example.org:8080/a", "http://example.org:8080/a"),
             ("example.org?next=https://b.example", "https://example.org/?next=https://b.example"),
             ("10.1000/abc", "https://doi.org/10.1000/abc"),
+            ("DOI: 10.1000/a;2-#", "https://doi.org/10.1000/a;2-%23"),
+            ("example.org:443/a", "https://example.org/a"),
             ("HTTP://Bücher.example", "http://xn--bcher-kva.example/"),
         ];
         for (given, expected) in cases {

@@ -38,6 +38,8 @@ impl Route {
             },
             ("pmc.", rest) | ("www." | "", ["pmc", rest @ ..] | ["labs", "pmc", rest @ ..]) => match rest {
                 ["articles", "pmid", id, ..] if number(id).is_some() => article((*id).to_owned()),
+                // A supplementary file is not the article.
+                ["articles", _, "bin", ..] => pubmed(),
                 ["articles", id, ..] => number(id.to_ascii_uppercase().trim_start_matches("PMC"))
                     .map_or_else(pubmed, |id| article(format!("PMC{id}"))),
                 _ => pubmed(),
@@ -152,6 +154,7 @@ mod tests {
     fn its_apis_are_not_fetched_and_other_hosts_are() {
         assert!(matches!(route("pubchem.ncbi.nlm.nih.gov/rest/pug/compound/cid/1/JSON"), Some(Route::Elsewhere(_))));
         assert!(matches!(route("eutils.ncbi.nlm.nih.gov/entrez/eutils/einfo.fcgi"), Some(Route::Elsewhere(_))));
+        assert!(matches!(route("pmc.ncbi.nlm.nih.gov/articles/PMC45/bin/data.pdf"), Some(Route::Elsewhere(_))));
         assert_eq!(route("www.ncbi.nlm.nih.gov/books/NBK1/"), None);
         assert_eq!(route("pubmed.ncbi.nlm.nih.gov.example/123"), None);
     }

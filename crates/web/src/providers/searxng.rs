@@ -52,7 +52,16 @@ pub async fn page(web: &Web, session: &Session, query: &Query, place: &Place) ->
     if let Some(authorization) = &instance.authorization {
         request = request.secret_header("authorization", authorization);
     }
-    web.upstream.fetch(session, request.cache_for(query.lifetime()).attempts(2), move |reply| read(reply, kind)).await
+    let request = request.cache_for(query.lifetime()).attempts(2);
+    let mut fetched = web.upstream.fetch(session, request, move |reply| read(reply, kind)).await?;
+    // It only passes operators on, and these two cannot be checked from a result.
+    let operators = [("fileType", query.file_type.is_some()), ("exactTerms", !query.exact.is_empty())];
+    let operators: Vec<_> = operators.into_iter().filter_map(|(name, is_given)| is_given.then_some(name)).collect();
+    if !operators.is_empty() {
+        let message = format!("Some of SearXNG's engines may have ignored {}", operators.join(", "));
+        fetched.value.warnings.push(ToolError::new("FILTER_NOT_APPLIED", message));
+    }
+    Ok(fetched)
 }
 
 pub fn read(reply: &Reply, kind: Kind) -> Result<Answer<Batch>, Fault> {

@@ -33,7 +33,7 @@ fn filters(query: &Query) -> [(&'static str, Option<String>); 4] {
     [
         ("freshness", query.freshness.map(|freshness| freshness.spelled())),
         ("country", query.country.as_ref().and_then(|it| it.for_apis()).map(str::to_owned)),
-        ("language", query.language.as_ref().and_then(|it| it.for_apis()).map(str::to_ascii_uppercase)),
+        ("language", query.language.as_ref().and_then(|it| it.for_you())),
         ("safesearch", query.safe_search.map(|level| level.name().to_owned())),
     ]
 }

@@ -40,7 +40,7 @@ pub async fn search(
         let stands_in = **provider == Provider::Wikipedia && !failures.is_empty();
         match asked {
             // That one site has nothing does not mean that the web has nothing.
-            Ok(found) if stands_in && found.hits.is_empty() => {
+            Ok(found) if stands_in && !found.hits.iter().any(|hit| passes(**provider, query, &found, hit)) => {
                 session.warn(ToolError::new("WIKIPEDIA_ONLY", "Wikipedia alone was searched, and has no match"));
             }
             Ok(found) => {
@@ -69,7 +69,8 @@ struct Found {
 
 async fn list(web: &Web, session: &Session, provider: Provider, query: &Query) -> Result<Found, ToolError> {
     // Each extracted page is paid for, so these come `count` to a page and earlier ones are not asked for.
-    let page = if query.extraction == Some(Extraction::FullPage) { query.offset / query.count } else { 0 };
+    let by_page = query.extraction == Some(Extraction::FullPage);
+    let page = if by_page { query.offset / query.count } else { 0 };
     if page >= MOST_PAGES {
         return Err(ToolError::invalid(format!("offset must be less than {MOST_PAGES} times count")));
     }
@@ -94,48 +95,64 @@ async fn list(web: &Web, session: &Session, provider: Provider, query: &Query) -
         // A page that came short is not made up for with another paid request.
         let paid_up =
             provider.paid_page_size(query).is_some_and(|size| place.page * size >= query.offset + query.count);
-        if paid_up && found.first + found.hits.len() > query.offset {
+        if by_page || (paid_up && found.first + found.hits.len() > query.offset) {
             break;
         }
     }
     Ok(found)
 }
 
+/// Whether a hit passes the filters that are checked here.
+fn passes(provider: Provider, query: &Query, found: &Found, hit: &Hit) -> bool {
+    let checks_dates = || provider.may_widen_freshness() || provider.unapplied(query).contains(&"freshness");
+    query.admits(hit) && !(query.is_outdated(hit, found.retrieved_at) && checks_dates())
+}
+
 fn answer(web: &Web, session: &Session, provider: Provider, query: &Query, found: Found) -> Output<Hit> {
     let unapplied = provider.unapplied(query);
-    let checks_dates = unapplied.contains(&"freshness") || provider.may_widen_freshness();
     let end = found.first + found.hits.len();
     let (mut results, mut next, mut dropped) = (Vec::new(), query.offset, 0);
-    for hit in found.hits.into_iter().skip(query.offset - found.first) {
+    for hit in found.hits.iter().skip(query.offset - found.first) {
         if results.len() == query.count {
             break;
         }
         next += 1;
-        match query.admits(&hit) && !(checks_dates && query.is_outdated(&hit, found.retrieved_at)) {
-            true => results.push(hit),
+        match passes(provider, query, &found, hit) {
+            true => results.push(hit.clone()),
             false => dropped += 1,
         }
     }
+    // The next call finds its page by division, so a page that came short must still count as whole.
+    if query.extraction == Some(Extraction::FullPage) && next >= end {
+        next = next.max(found.first + query.count);
+    }
+    let next_offset = (next < end || found.has_more).then_some(next);
     if !unapplied.is_empty() {
         let verb = if provider == Provider::YouKeyless { "may have ignored" } else { "cannot apply" };
         let message = format!("{} {verb} {}", provider.name(), unapplied.join(", "));
-        let by_date = unapplied.contains(&"freshness").then_some("Results dated outside the period were left out");
+        let by_date = unapplied
+            .contains(&"freshness")
+            .then_some("Results dated outside the period were left out; undated ones were kept");
         session.warn(ToolError::new("FILTER_NOT_APPLIED", message).context(by_date.unwrap_or_default()));
     }
     if dropped > 0 && results.len() < query.count {
         session.warn(ToolError::new("FEWER_RESULTS", format!("{dropped} did not pass the filters and were left out")));
     }
     if results.is_empty() {
-        let (what, advice) = match end > 0 && dropped == 0 {
-            true => ("'s results end before this offset", ""),
-            false => (" has no match", "Use fewer words or filters"),
+        let (what, advice) = match (next_offset, dropped, end) {
+            (Some(_), ..) => {
+                (" gave nothing here that passes the filters", "It has more results: go on from nextOffset")
+            }
+            (None, 0, 1..) => ("'s results end before this offset", ""),
+            (None, 0, 0) => (" has no match", "Use fewer words or filters"),
+            (None, ..) => (" gave nothing that passes the filters", "Use fewer filters"),
         };
         session.warn(ToolError::new("NOTHING_MATCHED", format!("{}{what}", provider.name())).context(advice));
     }
     Output {
         source: Source::new(provider.name(), provider.public_url(web, query), found.retrieved_at),
         count: results.len(),
-        next_offset: (next < end || found.has_more).then_some(next),
+        next_offset,
         results,
     }
 }

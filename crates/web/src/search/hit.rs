@@ -80,6 +80,11 @@ pub fn web_address(text: &str) -> Option<String> {
     Some(if text.contains(|c: char| c.is_whitespace() || c.is_control()) { url.into() } else { text.to_owned() })
 }
 
+/// Whether `url` is on `site` or a subdomain of it.
+pub fn is_on(url: &Url, site: &str) -> bool {
+    url.domain().and_then(|host| host.strip_suffix(site)).is_some_and(|below| below.is_empty() || below.ends_with('.'))
+}
+
 pub fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")

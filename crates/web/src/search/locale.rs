@@ -57,6 +57,11 @@ impl Language {
         })
     }
 
+    /// You.com's SDK 3.6 has `JA` where its earlier specification had `JP`.
+    pub fn for_you(&self) -> Option<String> {
+        self.for_apis().map(|code| if code == "jp" { "JA".to_owned() } else { code.to_ascii_uppercase() })
+    }
+
     /// For SearXNG, which takes a country only as part of the language.
     pub fn for_searxng(&self, country: Option<&Country>) -> String {
         let own = self.0.split('-').skip(1).find(|part| part.len() == 2).map(str::to_ascii_uppercase);
@@ -146,6 +151,7 @@ mod tests {
             assert_eq!(language.for_searxng(country.as_ref()), searxng);
             assert_eq!(Region::nearest(Some(&language), country.as_ref()).code, duckduckgo);
         }
+        assert_eq!(["ja", "zh"].map(|tag| Language::parse(tag).unwrap().for_you().unwrap()), ["JA", "ZH-HANS"]);
     }
 
     #[test]

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toolkit::ToolError;
 use url::Url;
 
+use super::hit::is_on;
 use super::locale::{Country, Language};
 use super::{Hit, Input};
 
@@ -114,9 +115,7 @@ impl Site {
     }
 
     pub fn holds(&self, url: &Url) -> bool {
-        let below = url.host_str().and_then(|host| host.strip_suffix(&self.host));
-        below.is_some_and(|below| below.is_empty() || below.ends_with('.'))
-            && url.path().to_lowercase().starts_with(&self.path.to_lowercase())
+        is_on(url, &self.host) && url.path().to_lowercase().starts_with(&self.path.to_lowercase())
     }
 }
 
@@ -213,8 +212,22 @@ impl Query {
 
     /// Whether a hit has a date that lies outside `freshness`.
     pub fn is_outdated(&self, hit: &Hit, now: Timestamp) -> bool {
-        let date = hit.date.as_deref().and_then(|date| date.get(..10)?.parse().ok());
+        let date = hit.date.as_deref().and_then(|date| latest_day(date, now));
         self.freshness.zip(date).is_some_and(|(freshness, date)| !freshness.admits(date, now))
+    }
+}
+
+/// The latest day that a provider's date can mean: an ISO one, `7/29/2024 10:38:56 AM` or `171 days ago`.
+fn latest_day(date: &str, now: Timestamp) -> Option<Date> {
+    const DAYS: [(&str, u64); 4] = [("day", 1), ("week", 7), ("month", 28), ("year", 365)];
+    match date.split(' ').collect::<Vec<_>>()[..] {
+        [count, unit, "ago"] => {
+            let (_, days) = DAYS.into_iter().find(|(name, _)| unit.starts_with(name))?;
+            let age = Duration::from_hours(24 * u64::from(count.parse::<u16>().ok()?) * days);
+            Some(TimeZone::UTC.to_datetime(now.checked_sub(age).ok()?).date())
+        }
+        [day, _, "AM" | "PM"] => Date::strptime("%m/%d/%Y", day).ok(),
+        _ => date.get(..10)?.parse().ok(),
     }
 }
 
@@ -296,6 +309,15 @@ mod tests {
         let admits = |freshness, date: &str| Freshness::parse(freshness).unwrap().admits(date.parse().unwrap(), now);
         assert!(admits("week", "2026-06-08") && !admits("week", "2026-06-01"));
         assert!(admits("2026-01-01 to 2026-01-31", "2026-01-31") && !admits("2026-01-01..2026-01-31", "2026-02-01"));
+    }
+
+    #[test]
+    fn a_date_in_any_providers_form_can_be_out_of_date() {
+        let (query, now) = (query(json!({"query": "x", "freshness": "month"})).unwrap(), "2026-06-15T12:00:00Z");
+        let is_outdated =
+            |date: &str| query.is_outdated(&Hit { date: Some(date.into()), ..Hit::default() }, now.parse().unwrap());
+        assert_eq!(["171 days ago", "2 months ago", "7/29/2024 10:38:56 AM", "2026-01-01"].map(is_outdated), [true; 4]);
+        assert_eq!(["3 hours ago", "1 month ago", "6/1/2026 1:00:00 PM", "spring"].map(is_outdated), [false; 4]);
     }
 
     #[test]

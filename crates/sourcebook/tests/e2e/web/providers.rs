@@ -28,7 +28,9 @@ fn each_provider_gets_the_filters_in_its_own_words() {
         (crate::product().with("SEARXNG_URL", SEARXNG_URL), "time_range=week&language=zh-CN&safesearch=2"),
     ];
     for (product, params) in cases {
-        assert_eq!(product.client().call("search", filtered()).warning("FILTER_NOT_APPLIED"), None);
+        let answer = product.client().call("search", filtered());
+        let unsure = answer.warning("FILTER_NOT_APPLIED").map(|it| it.contains("ignored fileType, exactTerms"));
+        assert_eq!(unsure, (provider(&answer) == "SearXNG").then_some(true));
         let sent = &product.simulator.requests()[0];
         assert!(sent.param("q") == Some(operators) && sent.line().contains(params), "{}", sent.line());
     }
@@ -120,6 +122,8 @@ fn a_bang_is_searched_for_and_a_redirect_is_not_followed() {
     let answer = product.client().call("search", json!({"query": "css !important", "count": 12}));
     assert_eq!(column(&answer, "url").len(), 12);
     assert!(!answer.text().contains("advert"));
+    product.client().call("search", json!({"query": "\\frac latex"}));
+    assert_eq!(product.simulator.requests().pop().unwrap().param("q"), Some(r#""\frac" latex"#));
 
     product.simulator.stub("duckduckgo.com", super::redirect(302, "https://docs.example/on/a/1"));
     assert!(tides(&product).is_error());

@@ -168,3 +168,17 @@ fn a_later_page_that_fails_keeps_the_first() {
     assert_eq!((&answer.data()["count"], &answer.data()["nextOffset"]), (&json!(12), &json!(12)));
     assert!(answer.warning("FEWER_RESULTS").unwrap().contains("UPSTREAM_BLOCKED"));
 }
+
+#[test]
+fn results_that_were_all_filtered_out_are_not_called_no_match() {
+    let old = json!({"query": "tides", "freshness": "1990-01-01to1990-12-31"});
+    let product = with_every_key("you");
+    let row = |n| json!({"url": format!("https://docs.example/{n}"), "page_age": "2001-01-01T00:00:00"});
+    product.simulator.stub("ydc-index.io", Reply::json(&json!({"results": {"web": Vec::from_iter((0..20).map(row))}})));
+    let answer = product.client().call("search", old.clone());
+    assert!(answer.warning("NOTHING_MATCHED").unwrap().contains("It has more results"), "{}", answer.text());
+
+    let product = searching("duckduckgo,wikipedia");
+    product.simulator.stub("duckduckgo.com", duckduckgo_challenge());
+    assert_eq!(product.client().call("search", old).code(), "UPSTREAM_BLOCKED");
+}

@@ -76,3 +76,12 @@ fn contents_are_matched_by_url_and_the_missing_are_named() {
 
     assert_eq!(product.client().call("you_contents", json!({"urls": urls[1]})).code(), "PAGE_NOT_READ");
 }
+
+#[test]
+fn a_short_page_of_extracted_results_leads_to_the_next_page() {
+    let product = product();
+    let row = |n| json!({"url": format!("https://docs.example/{n}"), "contents": {"markdown": "Text"}});
+    product.simulator.stub("ydc-index.io", Reply::json(&json!({"results": {"web": Vec::from_iter((0..9).map(row))}})));
+    let answer = product.client().call("you_search", json!({"query": "tides", "extraction": "fullPage"}));
+    assert_eq!((&answer.data()["count"], &answer.data()["nextOffset"]), (&json!(9), &json!(10)));
+}

@@ -49,7 +49,7 @@ fn search(given: &Value) -> Reply {
     let number = |name: &str| given.get(name).map(|value| value.to_string().replace('"', ""));
     let word = |name: &str| given[name].as_str();
     let valid = (one_of(word("freshness"), "day week month year") || is_range(word("freshness")))
-        && one_of(word("language"), "EN EN-GB DE FR JP PT-BR ZH-HANS ZH-HANT")
+        && one_of(word("language"), "EN EN-GB DE FR JA PT-BR ZH-HANS ZH-HANT")
         && one_of(word("country"), "US GB DE FR JP CN")
         && one_of(word("safesearch"), "off moderate strict");
     let (count, page) =

@@ -34,8 +34,8 @@ fn request(url: &str) -> Result<Request, ToolError> {
 }
 
 pub async fn page(web: &Web, session: &Session, query: &Query, place: &Place) -> Result<Fetched<Batch>, ToolError> {
-    // A bang, `!w` or `w!`, would redirect to another site.
-    let words = quote_commands(&query.with_operators(), |word| word.starts_with('!') || word.ends_with('!'));
+    // A bang, `!w` or `w!`, or a leading backslash would redirect to another site.
+    let words = quote_commands(&query.with_operators(), |word| word.starts_with(['!', '\\']) || word.ends_with('!'));
     if words.chars().count() >= 500 {
         return Err(ToolError::new("QUERY_TOO_LONG", "DuckDuckGo: it takes 499 characters, filters included"));
     }

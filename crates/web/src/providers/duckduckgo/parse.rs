@@ -9,7 +9,7 @@ use serde_json::Value;
 use upstream::{Fault, Reply};
 use url::Url;
 
-use crate::search::hit::{date, marked_text, text, tidy, web_address};
+use crate::search::hit::{date, is_on, marked_text, text, tidy, web_address};
 use crate::search::{Batch, Hit, Kind};
 
 const REST: Duration = Duration::from_mins(30);
@@ -57,6 +57,9 @@ pub fn page(reply: &Reply) -> Result<Batch, Fault> {
         (!is_advert(&url)).then(|| hit.map(|hit| Hit { date: dated, ..hit }))
     };
     let batch = Batch::collect(results.iter().filter_map(row))?;
+    if batch.hits.is_empty() && !document.select_single(NO_RESULTS).exists() {
+        return Err(Fault::BadReply("the page has only adverts".into()));
+    }
     let carry = next_form(&document);
     Ok(Batch { has_more: carry.iter().any(|(name, _)| name == "vqd"), carry, ..batch })
 }
@@ -69,10 +72,6 @@ fn next_form(document: &Document) -> Vec<(String, String)> {
     }
     let field = |input: Selection| Some((input.attr("name")?.to_string(), input.attr_or("value", "").to_string()));
     form.select("input[type='hidden']").iter().filter_map(field).collect()
-}
-
-fn is_on(url: &Url, site: &str) -> bool {
-    url.domain().and_then(|host| host.strip_suffix(site)).is_some_and(|below| below.is_empty() || below.ends_with('.'))
 }
 
 /// Where a link leads. Only DuckDuckGo's own `/l/` is unwrapped, and only once.
@@ -202,6 +201,8 @@ mod tests {
             assert_eq!(page(&Reply::new(status, body)).unwrap_err(), blocked());
             assert_eq!(json(&Reply::new(status, body), Kind::News).unwrap_err(), blocked());
         }
+        let advert = result("web-result", "https://www.bing.com/aclick?ld=1", "");
+        assert!(matches!(read(200, &advert), Err(Fault::BadReply(_))));
         assert!(matches!(read(200, "<p>Welcome</p>"), Err(Fault::BadReply(_))));
         assert!(matches!(json(&Reply::new(200, "{}"), Kind::News), Err(Fault::BadReply(_))));
     }
