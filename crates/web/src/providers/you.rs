@@ -95,7 +95,7 @@ fn with_news(fetched: Fetched<Batch>, kind: Kind, is_first: bool) -> Result<Fetc
 }
 
 pub fn read(body: &Value, kind: Kind, size: usize) -> Result<Batch, Fault> {
-    let sections = body["results"].as_object().ok_or_else(|| Fault::unreadable("it has no results section"))?;
+    let sections = body["results"].as_object().ok_or_else(|| Fault::unreadable("its results section is missing"))?;
     let Some(rows) = sections.get(kind.name()) else { return Ok(Batch::default()) };
     let batch = Batch::of(rows, hit)?;
     // A page that is not the last may still be a few short.

@@ -38,7 +38,8 @@ fn nothing_happens_at_start_up_and_the_server_exits_with_its_client() {
 
 #[test]
 fn bad_messages_get_clear_errors_and_the_server_keeps_serving() {
-    let mut client = product().client();
+    let product = product();
+    let mut client = product.client();
     let overlong = format!("\"{}\"", "a".repeat(17 << 20));
     let lines = [
         ("{not json", -32700),

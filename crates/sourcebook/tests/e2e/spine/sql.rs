@@ -40,7 +40,8 @@ fn a_long_list_becomes_a_dataset_that_joins_with_others_in_any_process() {
 
 #[test]
 fn a_column_that_changes_type_late_loses_nothing() {
-    let mut client = product().client();
+    let product = product();
+    let mut client = product.client();
     let mixed =
         format!("{COUNT_TO} LIMIT 5000) SELECT iif(i < 5000, i, '007') AS a, iif(i < 5000, NULL, 0.5) AS b FROM n");
     assert_eq!(save(&mut client, "mixed", &mixed).data()["dataset"]["tables"][0]["columns"], "a, b real");
@@ -50,7 +51,8 @@ fn a_column_that_changes_type_late_loses_nothing() {
 
 #[test]
 fn a_saved_dataset_is_never_replaced() {
-    let mut client = product().client();
+    let product = product();
+    let mut client = product.client();
     save(&mut client, "mine", "SELECT 1 AS a").data();
     assert_eq!(save(&mut client, "mine", "SELECT 1 AS a").data()["dataset"]["name"], "mine");
     assert_eq!(save(&mut client, "mine", "SELECT 2 AS a").code(), "DATASET_EXISTS");
@@ -62,7 +64,8 @@ fn a_saved_dataset_is_never_replaced() {
 
 #[test]
 fn a_wrong_name_gets_the_real_ones() {
-    let mut client = product().client();
+    let product = product();
+    let mut client = product.client();
     save(&mut client, "books", "SELECT 'x' AS title, 1999 AS year").data();
     let cases = [
         ("SELECT * FROM book", "books.result"),
@@ -110,7 +113,8 @@ fn time_and_memory_are_capped() {
         assert_eq!(error["code"], "SQL_LIMIT", "{error}");
         error["message"].clone()
     };
-    let mut client = product().client();
+    let product = product();
+    let mut client = product.client();
     assert_eq!(limit(&mut client, "SELECT zeroblob(1000000000)"), "A value may take at most 16 MiB");
     assert_eq!(
         limit(&mut client, &format!("{COUNT_TO}) SELECT i FROM n")),
@@ -119,7 +123,8 @@ fn time_and_memory_are_capped() {
     let wide: Vec<_> = (0..50).map(|column| format!("zeroblob(16000000) || '{column}'")).collect();
     assert_eq!(limit(&mut client, &format!("SELECT {}", wide.join(", "))), "Queries may use at most 512 MiB");
 
-    let mut hurried = product().with("SOURCEBOOK_CALL_SECONDS", "5").client();
+    let product = product.with("SOURCEBOOK_CALL_SECONDS", "5");
+    let mut hurried = product.client();
     let endless = limit(&mut hurried, &format!("{COUNT_TO}) SELECT count(*) FROM n"));
     assert!(endless.as_str().unwrap().starts_with("The query was stopped after"));
     assert_eq!(sql(&mut hurried, "SELECT 1 AS a").data()["rowCount"], 1);
@@ -127,7 +132,8 @@ fn time_and_memory_are_capped() {
 
 #[test]
 fn a_column_that_no_row_fills_can_still_be_queried() {
-    let mut client = product().client();
+    let product = product();
+    let mut client = product.client();
     client.call("pubchem_get_safety", json!({"identifiers": ["aspirin", "106-42-9"], "saveAs": "hazards"})).data();
     let rows = sql(
         &mut client,
