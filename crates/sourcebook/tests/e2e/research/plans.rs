@@ -128,3 +128,31 @@ fn the_resources_show_the_research_last_used_and_announce_changes() {
     let source = store::Sources::id_in(&source);
     assert_eq!(suggest("research://resource/{id}", "id", &source[..2]), json!([source]));
 }
+
+#[test]
+fn the_prompts_name_only_real_tools_and_change_nothing() {
+    let product = product();
+    let mut client = product.client();
+    let tools = client.tools();
+    let mut plans = Vec::new();
+    for (name, arguments, data_tool) in [
+        ("token-research", json!({"tokenName": "Aave", "tokenTicker": "AAVE"}), "token_dossier"),
+        ("literature-review", json!({"topic": "\"aspirin\""}), "entrez_data"),
+        ("compound-dossier", json!({"compound": "50-78-2"}), "pubchem_get_safety"),
+    ] {
+        let prompt = client.request("prompts/get", json!({"name": name, "arguments": arguments})).unwrap();
+        let message = text(&prompt["messages"][0]["content"]["text"]);
+        assert!(message.contains(data_tool) && message.contains("export_report"), "{message}");
+        for word in message.split('`').skip(1).step_by(2).filter(|word| word.contains('_')) {
+            assert!(tools.iter().any(|tool| tool["name"] == word), "{name} names {word}");
+        }
+        plans.push(message[message.find('{').unwrap()..=message.find('}').unwrap()].to_owned());
+    }
+    assert!(!product.home().exists());
+    for plan in plans {
+        assert_eq!(
+            client.call("create_research_plan", serde_json::from_str(&plan).unwrap()).data()["status"],
+            "planned"
+        );
+    }
+}
