@@ -31,7 +31,9 @@ pub static VANCOUVER: LazyLock<Style> = LazyLock::new(|| {
     style
 });
 static ENGLISH: LazyLock<Vec<Locale>> = LazyLock::new(|| {
-    archive::locales().into_iter().filter(|it| it.lang.as_ref().is_some_and(|code| code.0 == "en-US")).collect()
+    // Decoding all sixty locales would cost more than the rest of a call. Each starts with its language code.
+    let english = archive::LOCALES.iter().filter(|cbor| cbor.windows(5).take(32).any(|code| code == b"en-US"));
+    english.filter_map(|cbor| ciborium::from_reader(*cbor).ok()).collect()
 });
 
 pub fn item(work: &Reference) -> Value {
@@ -80,8 +82,7 @@ fn name(name: &Name) -> Value {
     parts
 }
 
-pub fn styled(work: &Reference, style: &Style) -> String {
-    let abbreviates = std::ptr::eq(style, &*VANCOUVER);
+pub fn styled(work: &Reference, style: &Style, abbreviates: bool) -> String {
     let mut item = item(work);
     if let Some(short) = work.container_short.as_deref().filter(|_| abbreviates) {
         item["container-title"] = one_line(short).into();

@@ -43,9 +43,9 @@ impl Reference {
     /// One entry, as plain text without a number or a final line break. A retraction shows in every style.
     pub fn format(&self, style: Style) -> String {
         match style {
-            Style::Apa => csl::styled(self, &csl::APA),
-            Style::Mla => csl::styled(self, &csl::MLA),
-            Style::Vancouver => csl::styled(self, &csl::VANCOUVER),
+            Style::Apa => csl::styled(self, &csl::APA, false),
+            Style::Mla => csl::styled(self, &csl::MLA, false),
+            Style::Vancouver => csl::styled(self, &csl::VANCOUVER, true),
             Style::Bibtex => bibtex::entry(self),
             Style::Ris => ris::entry(self),
             Style::CslJson => self.csl_json().to_string(),
