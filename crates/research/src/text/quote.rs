@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use store::Sources;
 
 use super::plain::plain;
-use super::tokens::{fold, is_double_quote, spans};
+use super::tokens::{fold, is_double_quote, is_inside_a_term, spans};
 use super::{head, one_line, tail};
 
 const CONTEXT_BYTES: usize = 300;
@@ -74,10 +74,19 @@ fn find(text: &str, quote: &str, ignoring: Ignoring) -> Option<Range<usize>> {
         _ => joined(quote, ignoring),
     };
     let haystack = joined(text, ignoring);
-    let at = haystack.find(&needle).filter(|_| needle.len() > 1)?;
-    // Counting the tokens again costs less than remembering where each of them was.
-    let (skipped, length) = (haystack[..at].matches(JOINT).count(), needle.matches(JOINT).count() - 1);
-    let span = tokens(text, ignoring).skip(skipped).take(length).reduce(|first, last| first.start..last.end)?;
+    let length = needle.matches(JOINT).count() - 1;
+    let mut from = haystack.find(&needle).filter(|_| length > 0)?;
+    let places: Vec<_> = tokens(text, ignoring).collect();
+    let mut first = haystack[..from].matches(JOINT).count();
+    let span = loop {
+        let span = places.get(first)?.start..places.get(first + length - 1)?.end;
+        if !is_inside_a_term(text, span.start) && !is_inside_a_term(text, span.end) {
+            break span;
+        }
+        let step = haystack[from + 1..].find(&needle)? + 1;
+        first += haystack[from..from + step].matches(JOINT).count();
+        from += step;
+    };
     // The first value gets its name back, like the others.
     let line = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let follows_its_name = ignoring == Ignoring::FieldNames && without_field_name(&text[line..span.start]).is_empty();
@@ -238,6 +247,9 @@ mod tests {
             ("cid: 2244\nmass: g=180.16", "\"cid\":2244,\"mass\":{\"g\":180.16}", "cid: 2244\nmass: g=180.16"),
             ("aid: 7\nmeasure: IC50\nvalue: 0.3", "|IC50|0.3|research://resource/0a||", "measure: IC50\nvalue: 0.3"),
             ("阿司匹林可降低风险。", "降低风险", "降低风险"),
+            ("A non-toxic dose and a toxic dose", "toxic dose", "toxic dose"),
+            ("It lowers risk<sup>1</sup>—in some", "lowers risk", "lowers risk"),
+            ("It failed—twice", "It failed", "It failed"),
             ("Other words", "A title", "A title"),
         ] {
             assert_eq!(quoted(text, quote).as_deref(), Some(own_words), "{quote}");
@@ -252,6 +264,15 @@ mod tests {
             ("A dose of 0.5 mg", "5 mg"),
             ("It melts at −5 °C", "5 °C"),
             ("It rose to 1,500 units", "rose to 1"),
+            ("A non-significant fall", "significant fall"),
+            ("They were cancer-free", "They were cancer"),
+            ("A dose of 5 mg/kg", "A dose of 5 mg"),
+            ("A dose of 10–20 mg", "20 mg"),
+            ("A dose of .5 mg", "5 mg"),
+            ("It had 10<sup>5</sup> cells", "It had 10"),
+            ("p = 3 × 10⁻⁵", "p = 3 × 10"),
+            ("Of 19\u{2009}114 persons", "114 persons"),
+            ("Keep at ≤−20 °C", "20 °C"),
             ("|1|5|", "15"),
             ("a: 1\nb: 2\nc: 3", "|1|3|"),
             ("10<sup>5</sup> cells", "105 cells"),

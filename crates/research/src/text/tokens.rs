@@ -57,10 +57,27 @@ pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Whether a cut between two tokens would leave a part that says something else than the whole, as in `non-toxic`,
+/// `mg/kg`, `10–20`, `10^5` and `.5`.
+pub fn is_inside_a_term(text: &str, cut: usize) -> bool {
+    let (mut before, mut after) = (text[..cut].chars().rev(), text[cut..].chars());
+    let [last, earlier, next, later] =
+        [before.next(), before.next(), after.next(), after.next()].map(|c| c.unwrap_or(' '));
+    let binds = |left: char, mark: char, right: char| match mark {
+        '-' | '‐' | '‑' | '/' => is_word(left) && is_word(right),
+        '^' => left.is_numeric() && (right.is_numeric() || typed(right) == '-'),
+        '–' | '⁻' | '⁺' | '\u{2009}' | '\u{202F}' => left.is_numeric() && right.is_numeric(),
+        _ => false,
+    };
+    let is_bare_fraction =
+        last == '.' && next.is_ascii_digit() && (earlier.is_whitespace() || "=<>(".contains(earlier));
+    binds(earlier, last, next) || binds(last, next, later) || is_bare_fraction
+}
+
 /// Whether a dash between these texts is a minus, as against one in a range or a name.
 fn is_sign(before: &str, after: &str) -> bool {
     after.starts_with(|c: char| c.is_ascii_digit())
-        && before.chars().next_back().is_none_or(|c| is_gap(c) || "([{=:;,<>~^$€£".contains(c))
+        && before.chars().next_back().is_none_or(|c| is_gap(c) || "([{=:;,<>≤≥≈~^$€£".contains(c))
 }
 
 fn rest_of_word(mut last: char, rest: &str) -> usize {
