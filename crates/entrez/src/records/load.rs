@@ -116,15 +116,7 @@ impl<T: Record> Loader<T> {
     ) -> Result<Fetched<Vec<T>>, ToolError> {
         let mut params = [vec![("db", self.database.name().to_owned())], which, self.options.clone()].concat();
         let read = self.read;
-        // A record that is missing now may be there in an hour. A bulk page with a few gaps is still worth keeping.
-        let reader = move |reply: &Reply| {
-            let records = read(reply)?;
-            Ok(if records.len() < expected && expected <= 200 {
-                Answer::Absent(records)
-            } else {
-                Answer::Found(records)
-            })
-        };
+        let reader = move |reply: &Reply| Ok(answer(read(reply)?, expected));
         let request = |params: &Params| {
             Ok::<_, ToolError>(ncbi.request(self.utility, params)?.cache_for(DAY).max_bytes(256 << 20))
         };
@@ -267,6 +259,12 @@ impl<T: Record> Loader<T> {
     }
 }
 
+/// A record that is missing now may be there in an hour. Only a bulk page with few gaps is still worth keeping.
+fn answer<T>(records: Vec<T>, expected: usize) -> Answer<Vec<T>> {
+    let gaps_allowed = if expected > 200 { expected / 20 } else { 0 };
+    if records.len() + gaps_allowed < expected { Answer::Absent(records) } else { Answer::Found(records) }
+}
+
 impl<T: Record> Loaded<T> {
     fn add(&mut self, Fetched { value, retrieved_at }: Fetched<Vec<T>>) {
         self.records.extend(value.into_iter().map(|value| Fetched { value, retrieved_at }));
@@ -279,5 +277,19 @@ impl<T: Record> Loaded<T> {
             record: show(it.value),
         };
         self.records.drain(..).map(keep).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_that_lacks_many_records_is_soon_asked_for_again() {
+        let is_kept = |(came, expected)| matches!(answer(vec![(); came], expected), Answer::Found(_));
+        assert_eq!(
+            [(5, 5), (4, 5), (990, 1000), (500, 1000), (0, 1000)].map(is_kept),
+            [true, false, true, false, false]
+        );
     }
 }
