@@ -50,6 +50,8 @@ pub struct Claim {
 impl Claim {
     pub fn parse(typed: &str) -> Self {
         let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+        // The two halves of a Markdown link are read apart.
+        let typed = LIST_NUMBER.replace(&typed, "").replace("](http", "] (http");
         if let Some(id) = ArticleId::parse(&typed) {
             return Self { ids: vec![id], ..Self::default() };
         }
@@ -64,9 +66,14 @@ impl Claim {
         for id in ID.find_iter(&typed).filter_map(|found| ArticleId::parse(found.as_str())) {
             claim.ids.extend((!claim.ids.contains(&id)).then_some(id));
         }
-        claim.text = ID.replace_all(&LIST_NUMBER.replace(&typed, ""), " ").trim().to_owned();
+        claim.text = ID.replace_all(&typed, " ").trim().to_owned();
         claim.read_numbers();
         claim
+    }
+
+    /// Whether a line starts like an item of a list, whose number is no PMID.
+    pub fn is_list_item(line: &str) -> bool {
+        LIST_NUMBER.is_match(&line.replace('\t', " "))
     }
 
     fn read_numbers(&mut self) {

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Claim;
 use super::claim::{is_initials, is_name};
+use super::meaning::{changes_a_negation, swaps_a_symbol};
 use super::words::{abbreviates, among, is_filler, telling, words};
 use crate::ids::ArticleId;
 use crate::pubmed::Article;
@@ -98,7 +99,6 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
         wrong.push(match id {
             ArticleId::Pmid(_) => "pmid",
             ArticleId::Pmcid(_) => "pmcid",
-            ArticleId::Doi(_) if article.doi.is_none() => continue,
             ArticleId::Doi(_) => "doi",
         });
     }
@@ -118,7 +118,7 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
     Comparison {
         has_title: covers_title && !wrong.contains(&"title"),
         mismatches: mismatches
-            .map(|(field, actual)| Mismatch { field, actual: actual.unwrap_or("none".into()) })
+            .map(|(field, actual)| Mismatch { field, actual: actual.unwrap_or("none in PubMed".into()) })
             .collect(),
     }
 }
@@ -127,6 +127,7 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
 fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bool) -> Vec<&'static str> {
     let mut wrong = Vec::new();
     let (mut among_names, mut has_seen_title, mut journal_words) = (true, false, Vec::new());
+    let mut typed_title = Vec::new();
     let typed_journal = claim.journal.as_deref().map(words).unwrap_or_default();
     let places = [&claim.page, &article.pages, &article.volume, &article.issue].into_iter().flatten();
     let places: Vec<_> = places.flat_map(|text| words(text)).collect();
@@ -166,7 +167,9 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
             let wrong_number = inner
                 .filter(|it| it.parse::<u32>().is_ok() && Some(*it) != claim.year.as_ref())
                 .any(|it| !known.title.contains(it));
-            wrong.extend((told.iter().any(|word| unexplained(&word)) || wrong_number).then_some("title"));
+            let is_other = wrong_number || swaps_a_symbol(&all, &known.title);
+            wrong.extend((told.iter().any(|word| unexplained(&word)) || is_other).then_some("title"));
+            typed_title.extend(all);
         } else if told.iter().any(|word| unexplained(&word)) || is_typed_journal {
             let is_title = !covers_title && !has_seen_title && !is_typed_journal && claim.author.is_none();
             has_seen_title |= is_title;
@@ -174,6 +177,10 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
             wrong.push(if is_title || is_more_title { "title" } else { "journal" });
         }
     }
+    let own_title = words(&article.title);
+    // A negation may stand in a phrase that was not taken for the title, as in "Aspirin: no, not yet".
+    typed_title.extend(words(&claim.text).into_iter().filter(|word| own_title.contains(word)));
+    wrong.extend((has_seen_title && changes_a_negation(&typed_title, &own_title)).then_some("title"));
     // Nature is not Nature Medicine.
     let own = article
         .journal_abbreviation

@@ -3,6 +3,7 @@
 mod claim;
 mod compare;
 mod find;
+mod meaning;
 #[cfg(test)]
 mod tests;
 mod words;

@@ -77,6 +77,39 @@ fn each_wrong_field_is_named() {
 }
 
 #[test]
+fn a_small_word_can_make_another_title() {
+    for (own, typed, is_same) in [
+        ("Saltamide for hepatitis B in older women", "Saltamide for hepatitis C in older women", false),
+        ("Vitamin A prevents fractures in older women", "Vitamin D prevents fractures in older women", false),
+        ("B cells of older women in brine", "T cells of older women in brine", false),
+        ("Interferon beta in older women", "Interferon alpha in older women", false),
+        ("Brine raises IL-1β in older women", "Brine raises IL-1α in older women", false),
+        ("Brine raises interleukin 6", "Brine raises interleukin 2", false),
+        ("Saltamide does not prevent fractures", "Saltamide does prevent fractures", false),
+        ("No effect of saltamide on fractures", "Effect of saltamide on fractures", false),
+        ("Effect of saltamide on fractures", "No effect of saltamide on fractures", false),
+        ("Saltamide in women without diabetes", "Saltamide in women with diabetes", false),
+        ("Saltamide in non-small cell lung cancer", "Saltamide in small cell lung cancer", false),
+        ("Interferon-β in older women", "Interferon beta in older women", true),
+        ("Saltamide in type II diabetes", "Saltamide in type II diabetes", true),
+        ("Hepatitis B and hepatitis C: no, not yet", "Hepatitis B and hepatitis C: no, not yet", true),
+        ("Saltamide prevents fractures: why not use it", "Saltamide prevents fractures", true),
+    ] {
+        let claim = Claim::parse(&format!("Sample SP. {typed}. N Engl J Med. 2016;375:1834."));
+        let mismatches = compare(&claim, &Article { title: own.into(), ..article() }).mismatches;
+        let fields: Vec<_> = mismatches.iter().map(|it| it.field).collect();
+        assert_eq!(fields.join(" "), if is_same { "" } else { "title" }, "{typed}");
+    }
+}
+
+#[test]
+fn a_doi_that_the_record_cannot_confirm_is_not_passed() {
+    let claim = Claim::parse(&format!("Sample SP. {TITLE}. 2016. doi:10.5555/invented"));
+    let mismatches = compare(&claim, &Article { doi: None, ..article() }).mismatches;
+    assert_eq!(mismatches, [super::Mismatch { field: "doi", actual: "none in PubMed".into() }]);
+}
+
+#[test]
 fn a_reference_gives_what_to_search_for() {
     let claim = Claim::parse(&format!("van der Test A, Mock E. {TITLE}. N. Engl. J. Med. 2016;375:1834."));
     assert_eq!(

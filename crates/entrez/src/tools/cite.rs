@@ -114,8 +114,14 @@ fn split(text: &str) -> Vec<&str> {
     };
     let (ids, lines) = (parts(&[',', ';', ' ', '\n', '\r', '\t']), parts(&['\n', '\r']));
     let is_bare_id = |line: &&str| ArticleId::parse(line).is_some();
+    // In "PMID: 1; PMCID: PMC2" both ids are one article's.
+    let labelled = parts(&[',', ';', '\n', '\r']);
+    let kind = |part: &&str| ArticleId::parse(part).map(|id| std::mem::discriminant(&id));
+    let are_of_one_kind = labelled.iter().all(|part| kind(part).is_some() && kind(part) == kind(&labelled[0]));
     match () {
+        () if labelled.len() > 1 && are_of_one_kind => labelled,
         () if ids.len() > 1
+            && !lines.iter().any(|line| Claim::is_list_item(line))
             && ids.iter().all(is_bare_id)
             && (text.contains(char::is_whitespace) || !is_bare_id(&text)) =>
         {

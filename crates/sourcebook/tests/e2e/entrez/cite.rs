@@ -59,3 +59,16 @@ fn a_pasted_list_is_split_and_formatted() {
     let citations = column(&run.json()["references"], "citation");
     assert!(citations[0].starts_with("TY  - JOUR\nAU  - Sample, Ann B") && citations[1].starts_with("TY  - CHAP"));
 }
+
+#[test]
+fn ids_are_read_from_numbered_lists_labels_and_links() {
+    let rows = check(json!([
+        "1. 90000001\n2. 10.5555/sim.2015.002",
+        "3. PMC9000001",
+        "PMID: 90000001, PMID: 90000005",
+        "PMID: 90000001; PMCID: PMC9000001",
+        "[10.5555/sim.2021.001](https://doi.org/10.5555/sim.2021.001)",
+    ]));
+    assert_eq!(column(&rows, "status"), ["verified"; 7], "{rows:#}");
+    assert_eq!([&rows[0]["pmid"], &rows[1]["doi"], &rows[4]["pmid"]], ["90000001", "10.5555/SIM.2015.002", "90000005"]);
+}
