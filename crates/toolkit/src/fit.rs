@@ -23,14 +23,18 @@ pub(crate) fn json_width(c: char) -> usize {
 /// The length of a value as compact JSON, in characters.
 pub(crate) fn size(value: &Value) -> usize {
     match value {
-        Value::String(text) => {
-            2 + text.bytes().filter(|byte| byte & 0xC0 != 0x80).map(|byte| json_width(byte.into())).sum::<usize>()
-        }
+        Value::String(text) => 2 + text_size(text),
         Value::Array(items) => 2 + items.iter().map(|item| size(item) + 1).sum::<usize>(),
         Value::Object(_) if origin_of(value).is_some() => URI_CHARS,
         Value::Object(object) => object_size(object),
         scalar => scalar.to_string().len(),
     }
+}
+
+fn text_size(text: &str) -> usize {
+    // With no early exit this check is vectorised, and most text passes it.
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'));
+    if is_plain { text.chars().count() } else { text.chars().map(json_width).sum() }
 }
 
 pub(crate) fn object_size(object: &Object) -> usize {

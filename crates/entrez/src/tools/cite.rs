@@ -39,7 +39,7 @@ pub struct Output {
 struct Row {
     input: String,
     key: Option<String>,
-    /// verified, mismatched, ambiguous, not_in_pubmed, invalid, failed or pending
+    /// verified, mismatched, ambiguous, notInPubmed, invalid, failed or pending
     status: &'static str,
     mismatches: Option<Vec<Mismatch>>,
     pmid: Option<String>,
@@ -150,7 +150,7 @@ fn next_batch(claims: &[Claim]) -> &[Claim] {
 fn row(session: &Session, verdict: Verdict, style: Style) -> Row {
     let status = |status| Row { status, ..Row::default() };
     match verdict {
-        Verdict::NotInPubmed => status("not_in_pubmed"),
+        Verdict::NotInPubmed => status("notInPubmed"),
         Verdict::Unreadable => status("invalid"),
         Verdict::Ambiguous(articles) => {
             let candidates = articles.iter().take(CANDIDATES_SHOWN).map(|article| article.brief(false));

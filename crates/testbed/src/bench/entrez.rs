@@ -41,16 +41,24 @@ fn ten_articles(bench: &Bench) {
 }
 
 fn two_hundred_articles(bench: &Bench) {
-    let ours = Cost::median_of(RUNS, || {
-        let product = bench.product();
-        let (answer, cost) = measure(&mut product.client(), |client| client.call("entrez_query", fetch(200)));
-        assert_eq!(answer.data()["dataset"]["tables"][0]["rows"], 200);
-        cost
-    });
+    let first_call = |prepare: fn(&Product)| {
+        Cost::median_of(RUNS, || {
+            let product = bench.product();
+            prepare(&product);
+            let (answer, cost) = measure(&mut product.client(), |client| client.call("entrez_query", fetch(200)));
+            assert_eq!(answer.data()["dataset"]["tables"][0]["rows"], 200);
+            cost
+        })
+    };
+    let (ours, installed) =
+        (first_call(|_| {}), first_call(|product| assert_eq!(product.run(&["doctor"]).status, Some(0))));
     let theirs = Cost::median_of(RUNS, || measure(&mut peer(&bench.product()), |peer| peer_fetch(peer, &pmids(200))).1);
     Row::new("200 articles: CPU", ours.cpu_ms, "ms")
         .beside("pubmed", theirs.cpu_ms)
         .target(Target::RatioAtMost(0.05))
+        .print();
+    Row::new("200 articles: CPU, if the empty store already exists", installed.cpu_ms, "ms")
+        .beside("pubmed", theirs.cpu_ms)
         .print();
 }
 

@@ -19,7 +19,7 @@ fn every_kind_of_id_gives_all_the_others() {
         "12",
         ""
     ]));
-    assert_eq!(column(&rows, "status"), ["verified", "verified", "verified", "verified", "not_in_pubmed", "invalid"]);
+    assert_eq!(column(&rows, "status"), ["verified", "verified", "verified", "verified", "notInPubmed", "invalid"]);
     for row in &rows.as_array().unwrap()[..3] {
         assert_eq!([&row["pmid"], &row["pmcid"], &row["doi"]], ["90000001", "PMC9000001", "10.5555/sim.2021.001"]);
     }
@@ -31,7 +31,7 @@ fn lines_in_ncbis_form_keep_their_keys() {
     let lines = ["N Engl J Med|2016|375|1834|Marso|t1", "Fake J|2000|1|1||t2", "J Simul Med||||Sample|t3"];
     let rows = check(json!(lines));
     assert_eq!(column(&rows, "key"), ["t1", "t2", "t3"]);
-    assert_eq!(column(&rows, "status"), ["verified", "not_in_pubmed", "ambiguous"]);
+    assert_eq!(column(&rows, "status"), ["verified", "notInPubmed", "ambiguous"]);
     assert_eq!(rows[0]["pmid"], "27633186");
 }
 
@@ -46,7 +46,7 @@ fn typed_references_are_verified_or_their_wrong_field_is_named() {
         "Nobody N. Moonlight mends broken bones. J Simul Med. 2012;44:19.",
         "Sample 2021",
     ]));
-    let statuses = ["verified", "verified", "mismatched", "mismatched", "mismatched", "not_in_pubmed", "ambiguous"];
+    let statuses = ["verified", "verified", "mismatched", "mismatched", "mismatched", "notInPubmed", "ambiguous"];
     assert_eq!(column(&rows, "status"), statuses, "{rows:#}");
     assert_eq!([2, 3, 4].map(|at| column(&rows[at]["mismatches"], "field").join(" ")), ["title", "year", "doi"]);
     assert_eq!(rows[6]["candidates"][0]["pmid"], "90000001");
