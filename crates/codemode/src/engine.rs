@@ -10,12 +10,12 @@ use rquickjs::function::IntoArgs;
 use rquickjs::promise::PromiseState;
 use rquickjs::{Context, Ctx, FromJs, Function, Object, Promise, Runtime};
 use serde_json::{Value, json};
-use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 use toolkit::{Failure, Success, ToolError, lock};
 
 use crate::thrown::{self, Stop};
+use crate::turns::Turn;
 use crate::{Limits, source};
 
 /// Room on the thread's stack beyond the engine's limit, for the native frames between its checks.
@@ -109,7 +109,7 @@ fn options(file: &str, promise: bool) -> EvalOptions {
 
 impl Engine {
     /// The thread holds `turn` until its memory is freed, which is after the host has its answer.
-    pub fn start(self, turn: OwnedSemaphorePermit) -> Result<(), ToolError> {
+    pub fn start(self, turn: Turn) -> Result<(), ToolError> {
         let thread =
             std::thread::Builder::new().name("script".into()).stack_size(self.limits.stack_bytes + SPARE_STACK);
         let run = move || {

@@ -1,15 +1,13 @@
 //! `execute`.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tokio::sync::Semaphore;
 use toolkit::{Failure, Session, ToolError};
 
 use crate::host::{self, Run};
 use crate::thrown::Stop;
+use crate::turns::Turns;
 use crate::{EXECUTE, Limits, source};
 
 /// How much of its console output a failed script shows.
@@ -40,12 +38,12 @@ pub struct Output {
 
 pub struct Sandbox {
     limits: Limits,
-    turns: Arc<Semaphore>,
+    turns: Turns,
 }
 
 impl Sandbox {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, turns: Arc::new(Semaphore::new(limits.concurrent_scripts)) }
+        Self { limits, turns: Turns::new(limits.concurrent_scripts) }
     }
 }
 
@@ -55,7 +53,7 @@ pub async fn run(sandbox: &Sandbox, session: &Session, input: Input) -> Result<O
     }
     session.unsourced();
     let code = source::unwrap(&input.code);
-    let turn = sandbox.turns.clone().acquire_owned().await.map_err(ToolError::internal)?;
+    let turn = sandbox.turns.wait(&session.caller().subject).await?;
     let Run { outcome, trace, mut calls } = host::run(session, sandbox.limits, turn, &code, &input.args).await?;
 
     let outcome = outcome.map_err(|stop| match stop.call.and_then(|id| calls.failed.remove(&id)) {

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use serde_json::{Value, json};
-use tokio::sync::OwnedSemaphorePermit;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use toolkit::{Content, Failure, Session, ToolError, lock};
 
 use crate::Limits;
 use crate::engine::{Engine, Reply, Request, Trace};
 use crate::thrown::Stop;
+use crate::turns::Turn;
 
 /// Tools answer with what they have at the deadline, so a script gets this much longer to use it.
 const LONGEST_GRACE: Duration = Duration::from_millis(1500);
@@ -36,13 +36,7 @@ pub struct Calls {
     pub attachments: Vec<Content>,
 }
 
-pub async fn run(
-    session: &Session,
-    limits: Limits,
-    turn: OwnedSemaphorePermit,
-    code: &str,
-    args: &[String],
-) -> Result<Run, ToolError> {
+pub async fn run(session: &Session, limits: Limits, turn: Turn, code: &str, args: &[String]) -> Result<Run, ToolError> {
     let tools: Vec<_> = crate::catalogue(session).map(|tool| [tool.name(), tool.toolset()]).collect();
     let (to_host, mut requests) = unbounded_channel();
     let (to_script, replies) = mpsc::channel();

@@ -30,6 +30,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod thrown;
+mod turns;
 
 pub use limits::Limits;
 use toolkit::{Session, Tool};

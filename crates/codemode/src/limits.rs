@@ -19,7 +19,7 @@ pub struct Limits {
     pub calls: usize,
     /// Further calls of the script wait their turn.
     pub concurrent_calls: usize,
-    /// Further scripts wait their turn.
+    /// Further scripts wait their turn. One subject of a team may have half.
     pub concurrent_scripts: usize,
 }
 

@@ -86,3 +86,22 @@ async fn cancelling_stops_the_script_and_its_calls_while_others_are_served() {
         assert_eq!(bench.result("'the turn is free'").await, "the turn is free");
     }
 }
+
+#[tokio::test]
+async fn one_subjects_scripts_leave_turns_for_another() {
+    let bench = Bench::with(Limits { concurrent_scripts: 2, ..Limits::default() });
+    let of = |subject: &str, time_limit| {
+        let mut call = Call { time_limit, ..Call::default() };
+        call.caller.subject = subject.to_owned();
+        call
+    };
+    let endless = futures::future::join_all((0..3).map(|_| bench.run_as(of("ada", None), "await tools.hang()")));
+    let meanwhile = async {
+        bench.world.hanging.notified().await;
+        bench.run_as(of("bob", Some(Duration::from_secs(60))), "'served'").await
+    };
+    tokio::select! {
+        _ = endless => panic!("scripts that hang have ended"),
+        answer = meanwhile => assert_eq!(answer.unwrap().into_json()["result"], "served"),
+    }
+}
