@@ -36,6 +36,8 @@ use store::{Catalogue, Store};
 use toolkit::{Session, Tool};
 pub use writer::{MOST_COLUMNS, Writer, cells_of, distinct};
 
+const SQL: &str = "sql";
+
 /// The datasets of every subject. Each method takes the session, and sees only its caller's.
 #[derive(Clone)]
 pub struct Datasets {
@@ -54,7 +56,7 @@ impl Datasets {
 }
 
 pub fn tools(datasets: &Datasets) -> Vec<Tool> {
-    vec![Tool::new("sql", datasets.clone(), sql_tool::run).in_toolset("data").read_only().alias("sql", "query")]
+    vec![Tool::new(SQL, datasets.clone(), sql_tool::run).in_toolset("data").read_only().alias("sql", "query")]
 }
 
 /// A name as an SQL identifier, whatever it holds.

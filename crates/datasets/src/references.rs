@@ -2,7 +2,7 @@
 
 use model::{Flag, Origin, Source};
 use serde_json::Value;
-use toolkit::{Object, Session, ToolError, names, render};
+use toolkit::{Object, Session, Tool, ToolError, names, render};
 
 use crate::{About, Datasets, Table, quoted};
 
@@ -12,6 +12,8 @@ const LONGEST_COLUMN: usize = 1_000_001;
 impl Datasets {
     /// Reads `dataset.table.rest`, or `dataset.rest` if the dataset has one table.
     async fn locate<'a>(&self, session: &Session, reference: &'a str) -> Result<(About, Table, &'a str), ToolError> {
+        // Any tool can be given a reference, which must not be a way round the scope that reading a dataset needs.
+        session.caller().authorise(session.registry().tool(crate::SQL).map(Tool::scopes).unwrap_or_default())?;
         let (dataset, rest) = reference.split_once('.').unwrap_or((reference, ""));
         let about = self.about(session, dataset).await?;
         let named = rest.split_once('.').and_then(|(table, rest)| {

@@ -109,6 +109,30 @@ fn scopes_bound_lists_calls_and_inner_calls() {
 }
 
 #[test]
+fn a_reference_into_a_dataset_needs_the_scope_of_datasets() {
+    let product = with_tokens();
+    let server = product.serve_http();
+    let mut ada = client_of("ada", &product, &server);
+    ada.call("sql", json!({"query": "SELECT 'aspirin' AS name", "saveAs": "compounds"})).data();
+    let plan = ada.call("create_research_plan", json!({"topic": "Aspirin"})).data().clone();
+    let token = mint(&product, &["--subject", "ada", "--scopes", "code:read,pubchem:read,research:write"]);
+    let mut narrow = server.connection().token(&token).blocking();
+    let column = "column:compounds.result.name";
+    let finding = json!({
+        "research": plan["research"], "section": plan["sections"][0]["section"],
+        "claim": "It is listed", "resource": "compounds.result.1", "quote": "name: aspirin",
+    });
+    for (tool, arguments) in [
+        ("execute", json!({"code": "args", "args": column})),
+        (LOOKUP, json!({"identifiers": column})),
+        ("add_finding", finding),
+    ] {
+        assert_eq!(narrow.call(tool, arguments).code(), "INSUFFICIENT_SCOPE", "{tool}");
+    }
+    assert_eq!(ada.call("execute", json!({"code": "args", "args": column})).data()["result"], json!(["aspirin"]));
+}
+
+#[test]
 fn a_setting_that_would_leave_the_server_open_stops_start_up() {
     let short = "thirty-one characters, not more";
     for (flags, named) in [
