@@ -93,9 +93,19 @@ pub fn run() -> Result<ExitCode, ToolError> {
 
 /// One thread is enough for one client, starts fastest and idles smallest. Heavy work goes to blocking threads.
 fn block_on(work: impl Future<Output = Result<ExitCode, ToolError>>) -> Result<ExitCode, ToolError> {
+    share_one_heap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(ToolError::internal)?;
     let outcome = runtime.block_on(work);
     // A pending read of standard input would otherwise hold up the exit.
     runtime.shutdown_background();
     outcome
+}
+
+/// glibc gives each thread a heap of its own, and each stays as large as the largest page that its thread ever parsed.
+fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "it takes no pointer, and runs before any other thread exists")]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }
