@@ -1,17 +1,40 @@
 //! Schemas that every client accepts: no references, no unions, no formats, and one type for each node.
 
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use crate::Object;
 
 pub(crate) fn input<T: JsonSchema>() -> Object {
-    portable_root(settings().for_deserialize().into_generator().into_root_schema_for::<T>())
+    portable_root(settings().for_deserialize().into_generator().into_root_schema_for::<T>().to_value())
 }
 
 pub(crate) fn output<T: JsonSchema>() -> Object {
-    portable_root(settings().for_serialize().into_generator().into_root_schema_for::<T>())
+    portable_root(settings().for_serialize().into_generator().into_root_schema_for::<T>().to_value())
+}
+
+/// An output's own fields with their types, but not the fields of the records in them.
+pub(crate) fn outline<T: JsonSchema>() -> Object {
+    let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let mut root = T::json_schema(&mut generator).to_value();
+    keep_only_types(&mut root, generator.definitions());
+    portable_root(root)
+}
+
+/// Replaces each reference by the type of what it refers to.
+fn keep_only_types(schema: &mut Value, definitions: &Object) {
+    match schema {
+        Value::Array(branches) => branches.iter_mut().for_each(|branch| keep_only_types(branch, definitions)),
+        Value::Object(node) => {
+            node.values_mut().for_each(|inner| keep_only_types(inner, definitions));
+            let name = node.get("$ref").and_then(Value::as_str).and_then(|path| path.rsplit('/').next());
+            let Some(definition) = name.and_then(|name| definitions.get(name)) else { return };
+            let kind = definition.get("type").cloned().or_else(|| portable(definition.clone()).schema.remove("type"));
+            node.extend(kind.map(|kind| ("type".to_owned(), kind)));
+        }
+        _ => {}
+    }
 }
 
 fn settings() -> SchemaSettings {
@@ -21,8 +44,8 @@ fn settings() -> SchemaSettings {
     })
 }
 
-fn portable_root(schema: Schema) -> Object {
-    let mut root = portable(schema.to_value()).schema;
+fn portable_root(schema: Value) -> Object {
+    let mut root = portable(schema).schema;
     root.insert("type".into(), "object".into());
     root.entry("properties").or_insert_with(|| json!({}));
     root

@@ -40,9 +40,11 @@ pub struct Tool {
     pub(crate) run: Box<dyn Bound<Object, Value>>,
     derive_input: fn() -> Object,
     derive_output: fn() -> Object,
+    derive_outline: fn() -> Object,
     // Derived on first use, so that a command line pays only for the tool that it runs.
     input: OnceLock<(String, Arc<Object>)>,
     output: OnceLock<Arc<Object>>,
+    outline: OnceLock<Arc<Object>>,
 }
 
 struct Typed<B, I, O>(B, PhantomData<fn(I) -> O>);
@@ -83,8 +85,10 @@ impl Tool {
             run: Box::new(Typed((state, run), PhantomData)),
             derive_input: schema::input::<I>,
             derive_output: schema::output::<O>,
+            derive_outline: schema::outline::<O>,
             input: OnceLock::new(),
             output: OnceLock::new(),
+            outline: OnceLock::new(),
         }
     }
 
@@ -257,6 +261,11 @@ impl Tool {
     /// `complete` and `dataset` to any result.
     pub fn output_schema(&self) -> &Arc<Object> {
         self.output.get_or_init(|| Arc::new((self.derive_output)()))
+    }
+
+    /// What clients are sent of [`Self::output_schema`]. Whole schemas would double the tool list and its cost.
+    pub(crate) fn output_outline(&self) -> &Arc<Object> {
+        self.outline.get_or_init(|| Arc::new((self.derive_outline)()))
     }
 
     fn input(&self) -> &(String, Arc<Object>) {

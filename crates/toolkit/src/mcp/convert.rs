@@ -13,7 +13,7 @@ pub(super) fn tool(tool: &Tool) -> model::Tool {
     annotations.destructive_hint = (!tool.is_read_only()).then(|| tool.is_destructive());
     let mut listed =
         model::Tool::new(tool.name().to_owned(), tool.description().to_owned(), tool.input_schema().clone());
-    listed.output_schema = tool.publishes_output().then(|| tool.output_schema().clone());
+    listed.output_schema = tool.publishes_output().then(|| tool.output_outline().clone());
     listed.with_annotations(annotations)
 }
 
