@@ -25,6 +25,7 @@ mod catalogue;
 pub mod db;
 mod error;
 pub mod research;
+mod retractions;
 mod search;
 mod shared_files;
 mod slots;

@@ -4,6 +4,7 @@ use model::{Flag, Origin};
 
 use crate::db::{Row, Tx};
 use crate::research::{self, Key};
+use crate::retractions::Retractions;
 use crate::search::{self, Search};
 use crate::{Error, Result, Store, params, sweep};
 
@@ -25,9 +26,8 @@ pub(crate) const SCHEMA: &str = "
     CREATE INDEX sources_by_use ON sources (subject, used_at);
     CREATE INDEX sources_retracted ON sources (subject, url) WHERE retracted = 1;";
 
-/// What [`summary`] reads of a source `s`. A retraction seen at any time also marks the copies that were read before it.
-pub(crate) const SUMMARY: &str = "s.id, s.chars, s.upstream_base, s.origin,
-    (SELECT count(*) FROM sources r WHERE r.subject = s.subject AND r.url = s.url AND r.retracted = 1)";
+/// What [`summary`] reads of a source `s`.
+pub(crate) const SUMMARY: &str = "s.id, s.chars, s.upstream_base, s.origin";
 
 const URI_PREFIX: &str = "research://resource/";
 /// The time of last use is kept to the day, so that reading a source again is usually not a write.
@@ -143,7 +143,10 @@ impl Sources<'_> {
     /// One source, which counts as used from now.
     pub async fn get(&self, subject: &str, id: &str) -> Result<Option<KeptSource>> {
         let (owner, wanted) = (subject.to_owned(), id.to_owned());
-        let read = move |tx: &mut dyn Tx| Ok((whole(tx, &owner, &wanted)?, tx.now()?));
+        let read = move |tx: &mut dyn Tx| {
+            let retractions = Retractions::of(tx, &owner)?;
+            Ok((whole(tx, &owner, &wanted, &retractions)?, tx.now()?))
+        };
         let (Some((source, used_at)), now) = self.store.library.read(read).await? else { return Ok(None) };
         if used_at < now - USE_PRECISION_MS {
             let (subject, id) = (subject.to_owned(), id.to_owned());
@@ -173,7 +176,7 @@ impl Sources<'_> {
         let read = move |tx: &mut dyn Tx| {
             let params: Vec<_> = std::iter::once(&subject).chain(&research).map(Into::into).collect();
             let total = count(tx, &format!("SELECT count(*) FROM {all}"), &params)?;
-            Ok(SourceList { total, sources: tx.query(&page, &params)?.iter_mut().map(summary).collect::<Result<_>>()? })
+            Ok(SourceList { total, sources: summaries(tx, &subject, &page, &params)? })
         };
         self.store.library.read(read).await
     }
@@ -189,9 +192,9 @@ impl Sources<'_> {
         let subject = subject.to_owned();
         let read = move |tx: &mut dyn Tx| {
             let found = search::ids(tx, &subject, &search)?;
-            let mut sources = Vec::new();
+            let (retractions, mut sources) = (Retractions::of(tx, &subject)?, Vec::new());
             for id in found.sources {
-                sources.extend(whole(tx, &subject, &id)?.map(|(source, _)| show(source)));
+                sources.extend(whole(tx, &subject, &id, &retractions)?.map(|(source, _)| show(source)));
             }
             Ok(SourceList { total: found.total, sources })
         };
@@ -220,20 +223,29 @@ pub(crate) fn strings(tx: &mut dyn Tx, sql: &str, params: &[crate::db::Param]) -
     tx.query(sql, params)?.iter_mut().map(Row::take).collect()
 }
 
-pub(crate) fn summary(row: &mut Row) -> Result<SourceSummary> {
+/// The sources of `subject` that a query for [`SUMMARY`] gives.
+pub(crate) fn summaries(
+    tx: &mut dyn Tx,
+    subject: &str,
+    sql: &str,
+    params: &[crate::db::Param],
+) -> Result<Vec<SourceSummary>> {
+    let retractions = Retractions::of(tx, subject)?;
+    tx.query(sql, params)?.iter_mut().map(|row| summary(row, &retractions)).collect()
+}
+
+fn summary(row: &mut Row, retractions: &Retractions) -> Result<SourceSummary> {
     let (id, chars, upstream_base) = (row.take()?, row.take::<i64>()? as u64, row.take()?);
     let mut origin: Origin = serde_json::from_str(&row.take::<String>()?).map_err(Error::damaged)?;
-    if row.take::<i64>()? > 0 && !origin.flags.contains(&Flag::Retracted) {
-        origin.flags.insert(0, Flag::Retracted);
-    }
+    retractions.mark(&mut origin);
     Ok(SourceSummary { id, chars, upstream_base, origin })
 }
 
 /// A source and the time of its last use.
-fn whole(tx: &mut dyn Tx, subject: &str, id: &str) -> Result<Option<(KeptSource, i64)>> {
+fn whole(tx: &mut dyn Tx, subject: &str, id: &str, retractions: &Retractions) -> Result<Option<(KeptSource, i64)>> {
     let sql = format!("SELECT {SUMMARY}, s.text, s.used_at FROM sources s WHERE s.subject = ?1 AND s.id = ?2");
     let Some(mut row) = tx.first(&sql, params![subject, id])? else { return Ok(None) };
-    let SourceSummary { id, upstream_base, origin, .. } = summary(&mut row)?;
+    let SourceSummary { id, upstream_base, origin, .. } = summary(&mut row, retractions)?;
     Ok(Some((KeptSource { id, origin, upstream_base, text: row.take()? }, row.take()?)))
 }
 

@@ -23,7 +23,8 @@ pub struct Swept {
 }
 
 impl Store {
-    /// Evicts all that is due. What a research holds, imports and named datasets stay.
+    /// Evicts all that is due. What a research holds, imports and named datasets stay, and so does a retracted source,
+    /// which marks the other copies of its work.
     pub async fn sweep(&self) -> Result<Swept> {
         let mut sources = 0;
         loop {
@@ -69,7 +70,7 @@ fn sweep_sources(tx: &mut dyn Tx) -> Result<u64> {
     let before = tx.now()? - UNUSED.as_millis() as i64;
     // The outer test of `used_at` spares a source that another transaction has just taken up.
     let sql = "DELETE FROM sources WHERE used_at < ?1 AND (subject, id) IN (
-                   SELECT subject, id FROM sources s WHERE used_at < ?1 AND kept = 0 AND NOT EXISTS
+                   SELECT subject, id FROM sources s WHERE used_at < ?1 AND kept = 0 AND retracted = 0 AND NOT EXISTS
                        (SELECT 1 FROM research_sources WHERE subject = s.subject AND source = s.id)
                    LIMIT ?2)";
     let removed = tx.execute(sql, params![before, SOURCES_AT_ONCE])?;

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use cite::Name;
+use model::Flag;
 use upstream::{Fault, Reply};
 
-use super::{citation, escape, table};
+use super::{citation, escape, notices, table};
 use crate::eutils::reply;
 use crate::ids::uid;
 use crate::markup::{Flow, Node, Piece, formula};
@@ -120,8 +121,11 @@ fn record(article: Node, meta: Node) -> Article {
         issue: meta.get("issue"),
         pages: pages.or(meta.get("elocation-id")),
         summary: summary.filter(|summary| !summary.is_empty()),
+        notices: notices::of(article, meta),
         ..Article::default()
     };
+    // The lack of a link does not show that the article stands.
+    record.retracted = record.has_notice(Flag::Retracted).then_some(true);
     record.set_date(meta.named("pub-date").find_map(Published::read));
     record
 }

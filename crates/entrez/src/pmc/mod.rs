@@ -2,6 +2,7 @@
 
 mod citation;
 pub mod jats;
+mod notices;
 pub mod open_data;
 mod table;
 

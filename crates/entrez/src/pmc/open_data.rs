@@ -62,7 +62,7 @@ pub async fn full_text(ncbi: &Ncbi, session: &Session, pmc: u64) -> Result<Optio
     };
     Ok(found.map(|(mut value, retrieved_at)| {
         value.licence = value.licence.or(about.license_code);
-        value.article.retracted = about.is_retracted;
+        value.article.retracted = value.article.retracted.or(about.is_retracted);
         Fetched { value, retrieved_at }
     }))
 }

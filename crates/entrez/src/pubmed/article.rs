@@ -195,6 +195,15 @@ impl Article {
         self.retracted = Some(by_type || self.has_notice(Flag::Retracted));
     }
 
+    /// Adds what another record of this article says against it.
+    pub fn heed(&mut self, other: &Self) {
+        if other.retracted == Some(true) {
+            self.retracted = Some(true);
+        }
+        let known: Vec<_> = self.notices.iter().map(|notice| notice.kind).collect();
+        self.notices.extend(other.notices.iter().filter(|notice| !known.contains(&notice.kind)).cloned());
+    }
+
     pub fn has_notice(&self, flag: Flag) -> bool {
         self.notices.iter().any(|notice| notice.flag() == Some(flag))
     }

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::Claim;
 use super::claim::{is_initials, is_name};
-use super::meaning::{changes_a_negation, swaps_a_symbol};
-use super::words::{abbreviates, among, is_filler, telling, words};
+use super::meaning::{changes_a_negation, swaps_a_symbol, swaps_a_word};
+use super::words::{abbreviates, among, is_filler, spelt_among, telling, words};
 use crate::ids::ArticleId;
 use crate::pubmed::Article;
 
@@ -136,8 +136,9 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
         if told.is_empty() {
             continue;
         }
-        let unexplained =
-            |word: &&String| !among(word, &known.title) && !among(word, &known.people) && !known.in_journal(word);
+        let unexplained = |word: &&String| {
+            !spelt_among(word, &known.title) && !spelt_among(word, &known.people) && !known.in_journal(word)
+        };
         let from_title = told.iter().filter(|word| among(word, &known.title)).count();
         let is_journal = told.iter().all(|word| known.in_journal(word)) && (from_title < told.len() || has_seen_title);
         let is_people = told.iter().all(|word| among(word, &known.people));
@@ -150,8 +151,8 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
             let names: Vec<_> = phrase.split(' ').filter(|word| !is_initials(word)).flat_map(telling).collect();
             let first = article.authors.first().map(|it| words(&it.name.family)).unwrap_or_default();
             let is_strange =
-                names.iter().any(|word| word.len() > 2 && !among(word, &known.people) && !known.in_journal(word));
-            let starts_wrongly = place == 0 && !names.is_empty() && !names.iter().any(|word| among(word, &first));
+                names.iter().any(|word| word.len() > 2 && !spelt_among(word, &known.people) && !known.in_journal(word));
+            let starts_wrongly = place == 0 && !names.is_empty() && !names.iter().any(|word| spelt_among(word, &first));
             wrong.extend((!article.authors.is_empty() && (is_strange || starts_wrongly)).then_some("authors"));
             wrong.extend((article.authors.is_empty() && is_strange && !covers_title).then_some("title"));
             continue;
@@ -167,7 +168,7 @@ fn wrong_words(claim: &Claim, article: &Article, known: &Known, covers_title: bo
             let wrong_number = inner
                 .filter(|it| it.parse::<u32>().is_ok() && Some(*it) != claim.year.as_ref())
                 .any(|it| !known.title.contains(it));
-            let is_other = wrong_number || swaps_a_symbol(&all, &known.title);
+            let is_other = wrong_number || swaps_a_symbol(&all, &known.title) || swaps_a_word(&all, &known.title);
             wrong.extend((told.iter().any(|word| unexplained(&word)) || is_other).then_some("title"));
             typed_title.extend(all);
         } else if told.iter().any(|word| unexplained(&word)) || is_typed_journal {

@@ -1,5 +1,7 @@
 //! Small words that turn a title into another: hepatitis B is not hepatitis C, and a negation must not come or go.
 
+use super::words::spelt_among;
+
 const NEGATIONS: [&str; 5] = ["no", "not", "non", "without", "never"];
 const SPELLINGS: [(&str, [&str; 2]); 9] = [
     ("a", ["alpha", "α"]),
@@ -50,4 +52,12 @@ pub fn changes_a_negation(typed: &[String], title: &[String]) -> bool {
         is_negation(word) && !typed.contains(word) && beside.all(|it| typed.contains(it))
     };
     typed.windows(2).any(is_added) || title.iter().enumerate().any(is_dropped)
+}
+
+/// Whether a word stands in for a like one of the title, as hypertension for hypotension. The journal's name may
+/// hold the word, so it is not enough that the record has it somewhere.
+pub fn swaps_a_word(phrase: &[String], title: &[String]) -> bool {
+    let left_out: Vec<_> = title.iter().filter(|own| own.len() > 5 && !spelt_among(own, phrase)).collect();
+    let mut foreign = phrase.iter().filter(|word| word.len() > 5 && !spelt_among(word, title));
+    foreign.any(|word| left_out.iter().any(|own| strsim::osa_distance(word, own) <= 2))
 }

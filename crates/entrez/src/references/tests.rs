@@ -118,3 +118,27 @@ fn a_reference_gives_what_to_search_for() {
     );
     assert_eq!(claim.title_words(), ["saltamide", "cardiovascular", "outcomes", "patients", "type", "diabetes"]);
 }
+
+#[test]
+fn only_another_spelling_of_the_same_word_passes() {
+    let others = "microvascular/macrovascular hypertension/hypotension intercellular/intracellular sulfate/sulfite \
+        absorption/adsorption dysphagia/dysphasia alkanes/alkenes causal/casual methyl/menthyl scaring/scarring";
+    let same = "tumour/tumor anaemia/anemia randomised/randomized centres/centers labelled/labeled outcome/outcomes \
+        leucocyte/leukocyte diarrhoea/diarrhea inflamation/inflammation";
+    for (pairs, expected) in [(others, "title"), (same, "")] {
+        for (a, b) in pairs.split(' ').map(|pair| pair.split_once('/').unwrap()) {
+            for (own, typed) in [(a, b), (b, a)] {
+                let title = |word| format!("Saltamide and {word} in older women");
+                // The typed word is in the journal's name too, which must not excuse it.
+                for journal in ["Brine".to_owned(), format!("{typed} research")] {
+                    let claim = Claim::parse(&format!("Sample SP. {}. {journal}. 2016;375:1834.", title(typed)));
+                    let record =
+                        Article { title: title(own), journal: Some(journal), journal_abbreviation: None, ..article() };
+                    let fields: Vec<_> = compare(&claim, &record).mismatches.iter().map(|it| it.field).collect();
+                    assert_eq!(fields.join(" "), expected, "{typed} for {own}");
+                }
+            }
+        }
+    }
+    assert_eq!(wrong("Simple SP. TITLE. N Engl J Med. 2016;375:1834."), "authors");
+}

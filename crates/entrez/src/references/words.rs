@@ -27,16 +27,47 @@ pub fn telling(text: &str) -> Vec<String> {
     words(text).into_iter().filter(tells).collect()
 }
 
-/// Allows one slip of the hand, or British for American spelling, in a longer word.
+/// Allows any one slip in a longer word. That tells which field a word belongs to, but not that it is right.
 pub fn among(word: &str, known: &[String]) -> bool {
-    let is_close = |other: &str| {
-        word.len().max(other.len()) > 5
-            && word.len().abs_diff(other.len()) < 2
-            && word.chars().next() == other.chars().next()
-            && word.chars().chain(other.chars()).all(char::is_alphabetic)
-            && strsim::osa_distance(word, other) == 1
-    };
-    known.iter().any(|other| other == word) || known.iter().any(|other| is_close(other))
+    known.iter().any(|other| other == word) || known.iter().any(|other| is_close(word, other))
+}
+
+/// Allows only another spelling of the same word: microvascular is not macrovascular, nor sulfate sulfite.
+pub fn spelt_among(word: &str, known: &[String]) -> bool {
+    known.iter().any(|other| other == word || (is_close(word, other) && is_respelling(word, other)))
+}
+
+fn is_close(word: &str, other: &str) -> bool {
+    word.len().max(other.len()) > 5
+        && word.len().abs_diff(other.len()) < 2
+        && word.chars().next() == other.chars().next()
+        && word.chars().chain(other.chars()).all(char::is_alphabetic)
+        && strsim::osa_distance(word, other) == 1
+}
+
+/// For two words that are one slip apart.
+fn is_respelling(word: &str, other: &str) -> bool {
+    let (word, other): (Vec<_>, Vec<_>) = (word.chars().collect(), other.chars().collect());
+    let (short, long) = if (word.len(), &word) < (other.len(), &other) { (word, other) } else { (other, word) };
+    let at = short.iter().zip(&long).take_while(|(a, b)| a == b).count();
+    let Some(&before) = long[..at].last() else { return false };
+    if short.len() == long.len() {
+        // Randomised, leucocyte, defence, centre.
+        return matches!(
+            (before, &short[at..], &long[at..]),
+            ('i' | 'y', ['s', _, ..], ['z', _, ..])
+                | ('u', ['c', ..], ['k', ..])
+                | ('n', ['c', 'e'], ['s', 'e'])
+                | ('t' | 'b', ['e', 'r'] | ['e', 'r', 's'], ['r', 'e'] | ['r', 'e', 's'])
+        );
+    }
+    match (before, &long[at..]) {
+        // Outcomes, tumour, anaemia, Mueller.
+        (_, ['s'] | ['a' | 'o', 'e', _, ..]) | ('o', ['u', 'r', ..]) | ('a' | 'o' | 'u', ['e', _, ..]) => true,
+        // A doubled letter makes another word of a short one: filing and filling, scaring and scarring.
+        ('l', ['l', ..]) => long.len() >= 8,
+        (_, rest) => rest.first() == Some(&before) && long.len() >= 10,
+    }
 }
 
 /// Whether `short` could be `long` with letters left out, as Natl is National.

@@ -61,10 +61,9 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output,
             .context("pubmed_search finds it")
     })?;
     let (Fetched { value: mut article, retrieved_at }, document) = locate(ncbi, session, &id).await?;
+    document.iter().for_each(|front| article.heed(&front.value.article));
     let full = full_text(ncbi, session, &article, document).await;
-    if full.as_ref().is_some_and(|document| document.value.article.retracted == Some(true)) {
-        article.retracted = Some(true);
-    }
+    full.iter().for_each(|full| article.heed(&full.value.article));
     article.warn_if_unsound(session);
     let in_pmc = full.is_some() || article.pmid.is_none();
     let database = if in_pmc { Database::pmc() } else { Database::pubmed() };

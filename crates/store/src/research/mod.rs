@@ -148,7 +148,7 @@ impl Researches<'_> {
             Ok(Some(Contents {
                 research,
                 findings: findings::all(tx, key)?,
-                cited: key.rows(tx, &cited, sources::summary)?,
+                cited: sources::summaries(tx, &key.subject, &cited, params![&key.subject, &key.research])?,
                 datasets: holdings::datasets(tx, key)?,
                 images: holdings::images(tx, key)?,
             }))

@@ -1,7 +1,7 @@
 //! Sources and the search over them.
 
 use futures::future::join_all;
-use model::{Origin, Source};
+use model::{Citation, Flag, Origin, Source};
 
 use super::{DAY, Site};
 use crate::{NewSource, Search, Store};
@@ -71,6 +71,40 @@ on_both_engines! {
             assert_eq!(search(&store, "", phrases, false).await, expected, "{phrases:?}");
         }
         assert_eq!(search(&store, "", &["platelets", "kind"], true).await.len(), 2);
+    }
+
+    async fn a_later_retraction_marks_the_same_work_at_any_address(site: Site) {
+        let store = site.process();
+        let work = |title: &str, pmid: Option<&str>, doi: Option<&str>| {
+            let mut work = source(&site, title, "word");
+            let (pmid, doi) = (pmid.map(str::to_owned), doi.map(str::to_owned));
+            work.origin.citation = Some(Citation { pmid, doi, ..Citation::default() });
+            work
+        };
+        let copies = vec![
+            work("same-pmid", Some("7"), None),
+            work("same-doi", None, Some("10.5555/ABC")),
+            work("record", None, None),
+            work("other-pmid", Some("8"), Some("10.5555/abc")),
+            work("no-ids", None, None),
+        ];
+        let ids = store.sources().keep("ada", copies.clone()).await.unwrap();
+        store.sources().keep("bob", copies).await.unwrap();
+        let mut record = work("record", Some("7"), Some("10.5555/abc"));
+        record.origin.flags.push(Flag::Retracted);
+        store.sources().keep("ada", vec![record]).await.unwrap();
+        for (id, expected) in ids.iter().zip([true, true, true, false, false]) {
+            let origin = store.sources().get("ada", id).await.unwrap().unwrap().origin;
+            assert_eq!(origin.flags == [Flag::Retracted], expected, "{}", origin.title);
+        }
+        for (subject, expected) in [("ada", 4), ("bob", 0)] {
+            let listed = store.sources().list(subject, None, 0, 10).await.unwrap().sources;
+            assert_eq!(listed.iter().filter(|it| !it.origin.flags.is_empty()).count(), expected);
+        }
+        site.clock.advance(40 * DAY);
+        store.sources().get("ada", &ids[0]).await.unwrap();
+        store.sweep().await.unwrap();
+        assert_eq!(store.sources().get("ada", &ids[0]).await.unwrap().unwrap().origin.flags, [Flag::Retracted]);
     }
 
     async fn a_phrase_is_found_anywhere_in_a_long_text(site: Site) {

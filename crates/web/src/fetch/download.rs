@@ -52,11 +52,31 @@ pub async fn document(
         tokio::time::timeout(LONGEST_DOWNLOAD, follow(web, session, url.clone(), format)).await.map_err(|_| {
             ToolError::new("PAGE_TOO_SLOW", format!("{url} took more than {} s", LONGEST_DOWNLOAD.as_secs()))
         })??;
+    let is_known = match &document.resource {
+        Some(uri) => was_shown(web, session, uri).await,
+        None => false,
+    };
+    if continues && !is_known {
+        let message = "The text was read anew, so an offset from an earlier answer may not fit it";
+        let advice = "Give the earlier answer's resource as url, or start again without offset";
+        session.warn(ToolError::new("OFFSET_MAY_NOT_FIT", message).context(advice));
+    }
     if let Some(bytes) = document.resource.is_none().then(|| document.to_bytes()).flatten() {
         let memo = Fetched { value: bytes.into(), retrieved_at: document.origin.source.retrieved_at };
         web.upstream.remember(session, &name, memo, PAGING_LIFETIME).await;
     }
     Ok(document)
+}
+
+/// Whether this very source was given out lately, as it is now. Another tool's text is not remembered here.
+async fn was_shown(web: &Web, session: &Session, uri: &str) -> bool {
+    let name = ["shown", uri];
+    let was_shown = web.upstream.recall(session, &name).await.is_some();
+    if !was_shown {
+        let memo = Fetched { value: uri.as_bytes().to_vec().into(), retrieved_at: Timestamp::now() };
+        web.upstream.remember(session, &name, memo, PAGING_LIFETIME).await;
+    }
+    was_shown
 }
 
 async fn follow(web: &Web, session: &Session, mut url: Url, format: Format) -> Result<Document, ToolError> {

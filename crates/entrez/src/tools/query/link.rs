@@ -132,6 +132,7 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input) -> Result<Output
         Some(set) => {
             let sets = ncbi.link(session, &[params, set].concat()).await?;
             output.retrieved(sets.retrieved_at);
+            warn_if_unlinked(session, pairs.iter().map(|(id, _)| id), &sets.value);
             for set in &sets.value {
                 output.add(if let [only] = &set.from[..] { Some(only.clone()) } else { None }, set);
             }
@@ -139,6 +140,16 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input) -> Result<Output
         None => output.one_by_one(ncbi, session, &params, &pairs, &mut missing).await?,
     }
     Ok(Output { missing: Some(missing).filter(|missing| !missing.is_empty()), ..output })
+}
+
+/// ELink answers for any number, whether or not a record has it. An accession has been looked up already.
+fn warn_if_unlinked<'a>(session: &Session, ids: impl Iterator<Item = &'a Id>, sets: &[LinkSet]) {
+    if sets.iter().flat_map(|set| &set.links).all(|link| link.count == Some(0)) {
+        let message = "No links, or no such record: NCBI answers both alike. Operation summary tells which";
+        for id in ids.filter(|id| matches!(id, Id::Uid(_))) {
+            session.warn(ToolError::new("NO_LINKS_OR_NO_RECORD", message).context(id.to_string()));
+        }
+    }
 }
 
 impl Output {
@@ -182,7 +193,10 @@ impl Output {
             for (id, uid) in part {
                 let uid = [uid.to_string()];
                 match sets.value.iter().find(|set| set.from == uid) {
-                    Some(set) => self.add(Some(id.to_string()), set),
+                    Some(set) => {
+                        warn_if_unlinked(session, std::iter::once(id), std::slice::from_ref(set));
+                        self.add(Some(id.to_string()), set);
+                    }
                     None => {
                         session.error(
                             ToolError::new("NO_LINK_SET", "NCBI gave no answer for this id").context(id.to_string()),

@@ -91,3 +91,37 @@ fn a_citing_paper_or_front_matter_is_not_the_full_text() {
         assert_eq!(client.call("pubmed_fulltext", json!({"id": id})).code(), "ARTICLE_NOT_FOUND");
     }
 }
+
+#[test]
+fn an_article_that_only_pmc_has_shows_its_own_notices() {
+    let product = product();
+    let mut client = product.client();
+    let link = |kind| format!(r#"<related-article related-article-type="{kind}" ext-link-type="pmc" href="PMC5"/>"#);
+    for (number, kind, relation, notice, warning) in [
+        (7001, "research-article", "retraction-forward", json!(["RetractionIn PMC5"]), "RETRACTED"),
+        (
+            7002,
+            "research-article",
+            "expression-of-concern",
+            json!(["ExpressionOfConcernIn PMC5"]),
+            "EXPRESSION_OF_CONCERN",
+        ),
+        (7003, "research-article", "correction-forward", json!(["ErratumIn PMC5"]), ""),
+        (7004, "retraction", "retracted-article", json!(["RetractionOf PMC5"]), ""),
+        (7005, "retraction", "retraction-forward", json!(null), ""),
+        (7006, "research-article", "companion", json!(null), ""),
+    ] {
+        let xml = format!(
+            r#"<pmc-articleset><article article-type="{kind}"><front><article-meta><title-group><article-title>Brine</article-title></title-group>{}</article-meta></front><body><p>Text.</p></body><back><ref-list><ref>{}</ref></ref-list></back></article></pmc-articleset>"#,
+            link(relation),
+            link("retraction-forward")
+        );
+        product.simulator.stub("efetch", Reply::new("text/xml", xml));
+        let answer = client.call("pubmed_fulltext", json!({"id": format!("PMC{number}")}));
+        assert_eq!(answer.data()["notices"], notice, "{number}");
+        assert_eq!(answer.data()["retracted"], json!((warning == "RETRACTED").then_some(true)), "{number}");
+        for code in ["RETRACTED", "EXPRESSION_OF_CONCERN"] {
+            assert_eq!(answer.warning(code).is_some(), code == warning, "{number}");
+        }
+    }
+}

@@ -93,6 +93,8 @@ fn links_keep_which_input_gave_which_output() {
     let links = &answer.data()["links"];
     assert_eq!(column(links, "from"), ["93100", "223646", "1"]);
     assert_eq!(column(links, "ids"), [r#"["800001","800002"]"#, r#"["800003"]"#, "null"]);
+    let doubt = answer.warning("NO_LINKS_OR_NO_RECORD").unwrap();
+    assert!(doubt.contains('1') && !doubt.contains("93100") && !doubt.contains("223646"), "{doubt}");
     let by_accession = query(&mut client, "link", json!({"dbfrom": "nuccore", "db": "gene", "ids": "NM_000546.6"}));
     assert_eq!(
         by_accession.data()["links"],

@@ -217,3 +217,20 @@ fn a_real_pdf_is_read_despite_a_false_encoding_and_a_scan_is_named() {
     assert!(text(paper.data()).contains("purely peer-to-peer version of electronic cash"));
     assert_eq!(fetch(&product, "https://a.example/scanned").code(), "PDF_SCANNED");
 }
+
+#[test]
+fn an_offset_into_a_text_that_is_not_cached_gets_a_warning() {
+    let product = crate::product();
+    let mut client = product.client();
+    let mut warns = |arguments: Value| {
+        let answer = client.call("fetch_content", arguments);
+        assert!(!text(answer.data()).is_empty());
+        answer.warning("OFFSET_MAY_NOT_FIT").is_some()
+    };
+    for url in [LONG, "https://pmc.ncbi.nlm.nih.gov/articles/PMC9000001/"] {
+        assert!(warns(json!({"url": url, "offset": 100})), "{url}");
+        assert!(!warns(json!({"url": url, "offset": 200})), "{url}");
+        assert!(warns(json!({"url": url, "offset": 200, "refresh": true})), "{url}");
+    }
+    assert!(!warns(json!({"url": PAGE})));
+}
