@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -120,8 +120,13 @@ impl Client {
             return self.unclaimed.remove(index);
         }
         loop {
-            let (line, arrived) =
-                self.lines.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}. Its log:\n{}", self.log()));
+            let (line, arrived) = match self.lines.recv_timeout(PATIENCE) {
+                Ok(received) => received,
+                Err(RecvTimeoutError::Timeout) => panic!("The server is silent. Its log:\n{}", self.log()),
+                Err(RecvTimeoutError::Disconnected) => {
+                    panic!("The server ended with {}. Its log:\n{}", self.child.wait().unwrap(), self.log())
+                }
+            };
             self.last_arrival = arrived;
             let message = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON on stdout: {line}"));
             if wanted(&message) {

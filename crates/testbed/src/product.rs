@@ -14,6 +14,8 @@ pub struct Product {
     binary: PathBuf,
     folder: TempDir,
     settings: Vec<(String, String)>,
+    /// The shell commands that cap a process.
+    caps: Option<String>,
 }
 
 /// A finished subcommand.
@@ -36,8 +38,8 @@ impl Run {
 impl Product {
     pub fn new(binary: impl AsRef<Path>) -> Self {
         let binary = std::path::absolute(binary).unwrap();
-        let product =
-            Self { simulator: Simulator::start(), binary, folder: TempDir::new().unwrap(), settings: Vec::new() };
+        let folder = TempDir::new().unwrap();
+        let product = Self { simulator: Simulator::start(), binary, folder, settings: Vec::new(), caps: None };
         std::fs::create_dir(product.project()).unwrap();
         product
     }
@@ -47,6 +49,15 @@ impl Product {
     pub fn with(mut self, name: &str, value: impl Into<String>) -> Self {
         self.settings.push((name.to_owned(), value.into()));
         self
+    }
+
+    /// Has the kernel end any process started from now on that takes more memory or time than this, so that the call
+    /// or the command fails. Memory is heap and thread stacks, whether touched or not. Time is CPU time, which a busy
+    /// machine does not stretch. Only Linux enforces such caps; elsewhere the process runs free.
+    #[must_use]
+    pub fn capped(self, memory_mib: u32, cpu_seconds: u32) -> Self {
+        let caps = format!("ulimit -c 0 && ulimit -d {} && ulimit -S -t {cpu_seconds}", memory_mib * 1024);
+        Self { caps: cfg!(target_os = "linux").then_some(caps), ..self }
     }
 
     pub fn home(&self) -> PathBuf {
@@ -61,6 +72,10 @@ impl Product {
     /// The binary with none of the user's own settings, keys or proxies.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.binary);
+        if let Some(caps) = &self.caps {
+            command = Command::new("/bin/sh");
+            command.args(["-c", &format!(r#"{caps} && exec "$0" "$@""#)]).arg(&self.binary);
+        }
         let needed = ["SYSTEMROOT", "SSL_CERT_FILE", "SSL_CERT_DIR"].map(|name| Some((name, std::env::var_os(name)?)));
         command.env_clear().envs(needed.into_iter().flatten()).current_dir(self.project());
         command.env("SOURCEBOOK_HOME", self.home()).env("SOURCEBOOK_UPSTREAM_BASE", self.simulator.base());

@@ -6,6 +6,7 @@ mod cli;
 mod docs;
 mod doctor;
 mod install;
+mod limits;
 mod pacing;
 mod protocol;
 mod sql;
