@@ -121,7 +121,8 @@ async fn read_source(workspace: &Workspace, session: &Session, variables: Variab
     let id = variable(&variables, "id");
     let source = workspace.store.sources().get(&session.caller().subject, id).await?;
     let source = source.ok_or_else(|| ToolError::new(Resource::NOT_FOUND, format!("No source has the id {id}")))?;
-    workspace.record(session, || Activity { sources: vec![source.id], ..Activity::default() }).await;
+    // A full disk must not stop reading, and the source still joins when it is cited.
+    workspace.record(session, || Activity { sources: vec![source.id], ..Activity::default() }).await.ok();
     let model::Origin { source: from, title, flags, .. } = source.origin;
     let flags: String = flags.into_iter().map(|flag| format!(". {}", flag_label(flag))).collect();
     let heading =

@@ -33,29 +33,36 @@ impl Workspace {
         NewSource { origin, upstream_base: self.upstream_base.clone(), text, for_good: false }
     }
 
-    /// Adds a call that has ended to its research, if it has one.
-    pub async fn call_ended(&self, session: &Session, outcome: Result<&Success, &Failure>) {
+    /// Adds a call that has ended to its research, if it has one. Fails if a dataset or an image could not be added,
+    /// since the caller would count on the research to hold it.
+    pub async fn call_ended(&self, session: &Session, outcome: Result<&Success, &Failure>) -> Result<(), ToolError> {
         let datasets = outcome.map(datasets_of).unwrap_or_default();
         let made_datasets = !datasets.is_empty();
         let has_images = outcome.is_ok_and(|success| !success.attachments.is_empty());
         let is_logged = is_logged(session, outcome.is_ok());
-        if made_datasets || has_images || is_logged {
-            let activity = || {
-                let (done, failed) = if is_logged { log_lines(session, outcome) } else { (None, None) };
-                let images = outcome.map(images_of).unwrap_or_default();
-                // A saved source that was read again is not kept again, so this is where it joins.
-                let sources = outcome.ok().and_then(source_of).into_iter().collect();
-                Activity { done, failed, sources, datasets, images }
-            };
-            self.record(session, activity).await;
+        if !(made_datasets || has_images || is_logged) {
+            return Ok(());
         }
+        let activity = || {
+            let (done, failed) = if is_logged { log_lines(session, outcome) } else { (None, None) };
+            let images = outcome.map(images_of).unwrap_or_default();
+            // A saved source that was read again is not kept again, so this is where it joins.
+            let sources = outcome.ok().and_then(source_of).into_iter().collect();
+            Activity { done, failed, sources, datasets, images }
+        };
+        let recorded = self.record(session, activity).await;
         if made_datasets {
             self.store.sweep_if_due().await;
         }
+        recorded.or_else(|error| {
+            let message = format!("The research does not hold what this call made ({})", error.message);
+            let warning = ToolError::new("NOT_ADDED_TO_RESEARCH", message).context("The same call again adds it");
+            if made_datasets || has_images { Err(warning) } else { Ok(()) }
+        })
     }
 
-    /// The call has its answer whether or not this works, so a failure is only logged.
-    pub(crate) async fn record(&self, session: &Session, activity: impl FnOnce() -> Activity) {
+    /// Adds to the call's research, if it has one. A failure is also logged.
+    pub(crate) async fn record(&self, session: &Session, activity: impl FnOnce() -> Activity) -> Result<(), ToolError> {
         let recorded = async {
             let Some(id) = self.owner(session).await? else { return Ok(()) };
             let activity = activity();
@@ -67,11 +74,11 @@ impl Workspace {
             if self.researches(session).record(&id, activity).await? {
                 changed.iter().filter(|(_, changed)| *changed).for_each(|(uri, _)| session.resource_changed(uri));
             }
-            Ok::<_, ToolError>(())
+            Ok(())
         };
-        if let Err(error) = recorded.await {
+        recorded.await.inspect_err(|error| {
             session.log(tracing::Level::WARN, &format!("the call was not added to its research: {error}"));
-        }
+        })
     }
 
     /// The research that this call, or one that made it, was given; or else the current one.

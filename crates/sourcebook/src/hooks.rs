@@ -40,8 +40,8 @@ impl Hooks for Keeper {
         self.datasets.column(session, reference).await.map(Some)
     }
 
-    async fn finished(&self, session: &Session, outcome: Result<&Success, &Failure>) {
+    async fn finished(&self, session: &Session, outcome: Result<&Success, &Failure>) -> Result<(), ToolError> {
         self.upstream.call_ended(session, outcome).await;
-        self.workspace.call_ended(session, outcome).await;
+        self.workspace.call_ended(session, outcome).await
     }
 }

@@ -90,8 +90,16 @@ async fn conclude(session: &Session, tool: Result<&Tool, ToolError>, arguments: 
         let data = guarded(session, run(session, tool?, arguments)).await?;
         Ok(success(session, data).await)
     };
-    let outcome = caught(answer).await.map_err(|error| failure(session, error));
-    session.registry().hooks().finished(session, outcome.as_ref()).await;
+    let mut outcome = caught(answer).await.map_err(|error| failure(session, error));
+    if let Err(problem) = session.registry().hooks().finished(session, outcome.as_ref()).await
+        && let Ok(Success { data, .. }) = &mut outcome
+    {
+        let mut warnings: Vec<String> =
+            data.shift_remove("warnings").and_then(|it| serde_json::from_value(it).ok()).unwrap_or_default();
+        warnings.push(session.registry().redact(&problem.to_string()));
+        data.shift_insert(0, "warnings".into(), warnings.into());
+        session.warn(problem);
+    }
     outcome
 }
 

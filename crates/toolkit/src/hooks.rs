@@ -34,8 +34,11 @@ pub trait Hooks: Send + Sync {
         Ok(None)
     }
 
-    /// Runs when a tool call ends, inner calls included, before the caller is answered.
-    async fn finished(&self, _session: &Session, _outcome: Result<&Success, &Failure>) {}
+    /// Runs when a tool call ends, inner calls included, before the caller is answered. An error becomes a warning
+    /// of a call that succeeded.
+    async fn finished(&self, _session: &Session, _outcome: Result<&Success, &Failure>) -> Result<(), ToolError> {
+        Ok(())
+    }
 }
 
 pub(crate) struct NoHooks;

@@ -67,3 +67,22 @@ fn pruning_the_cache_leaves_the_sources() {
     assert_eq!(product.run(&["cache", "prune", "--json"]).json()["removedEntries"], entries);
     assert!(product.client().read(&text(&page["resource"])).unwrap().contains("steady rise"));
 }
+
+#[test]
+fn a_dataset_that_could_not_join_its_research_says_so() {
+    let product = product().with("SOURCEBOOK_RESULT_CHARS", "2000");
+    let mut client = product.client();
+    start(&mut client, "Numbers");
+    let run = |sql: &'static str| in_library(&product, move |tx| tx.execute(sql, &[]));
+    let long =
+        json!({"query": "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 999) SELECT i FROM n"});
+    run("CREATE TRIGGER refuse BEFORE INSERT ON research_datasets BEGIN SELECT RAISE(ABORT, 'no'); END");
+    let refused = client.call("sql", long.clone());
+    assert!(refused.warning("NOT_ADDED_TO_RESEARCH").is_some() && refused.warning("FIRST_ROWS_ONLY").is_some());
+    assert!(refused.text().contains("The same call again adds it"));
+
+    run("DROP TRIGGER refuse");
+    assert!(client.call("sql", long).warning("NOT_ADDED_TO_RESEARCH").is_none());
+    let_days_pass(&product, 32);
+    assert_eq!(product.run(&["cache", "prune", "--json"]).json()["evictedDatasets"], 0);
+}
