@@ -77,8 +77,9 @@ impl Writer {
                     return Err(ToolError::new("TABLE_TOO_WIDE", format!("A table may have {MOST_COLUMNS} columns")));
                 }
                 None => {
-                    let column =
-                        Column { name: distinct(field, draft.columns.values().map(|it| it.name.as_str())), kind };
+                    // A column named rowid would take the place of the row's number in a join.
+                    let taken = draft.columns.values().map(|it| it.name.as_str()).chain(["rowid"]);
+                    let column = Column { name: distinct(field, taken), kind };
                     changes.push(format!("ALTER TABLE {name} ADD {} {}", quoted(&column.name), kind.sql()));
                     draft.columns.insert(field.to_owned(), column);
                 }
