@@ -119,7 +119,8 @@ impl Reference {
             Flag::Retracted => Some("Retracted"),
             Flag::ExpressionOfConcern => Some("Expression of concern"),
             Flag::Corrected => Some("Corrected or updated"),
-            Flag::Derived => None,
+            Flag::Imported => Some("Imported file, origin not checked"),
+            Flag::Derived | Flag::Incomplete => None,
         };
         Some(self.flags.iter().filter_map(word).collect::<Vec<_>>().join("; ")).filter(|note| !note.is_empty())
     }

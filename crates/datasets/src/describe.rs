@@ -1,5 +1,7 @@
 //! What a dataset holds and where it came from.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -89,6 +91,9 @@ pub struct About {
     /// Whether its rows may be the caller's own invention, so that neither they nor a query of them can be cited.
     #[serde(default)]
     pub unsourced: bool,
+    /// The names of the files that it was imported or computed from.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub imported_files: BTreeSet<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,
 }

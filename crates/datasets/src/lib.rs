@@ -23,6 +23,7 @@
 
 mod declared;
 mod describe;
+mod provenance;
 mod references;
 mod save;
 mod select;
@@ -37,6 +38,8 @@ use toolkit::{Session, Tool};
 pub use writer::{MOST_COLUMNS, Writer, cells_of, distinct};
 
 const SQL: &str = "sql";
+/// The tool whose datasets are a user's files. Its argument `filename` names the file.
+pub const IMPORT_FILE: &str = "import_file";
 
 /// The datasets of every subject. Each method takes the session, and sees only its caller's.
 #[derive(Clone)]

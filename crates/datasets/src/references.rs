@@ -1,10 +1,10 @@
 //! References into a dataset: a column that feeds a list argument, and a row that is cited.
 
-use model::{Flag, Origin, Source};
+use model::Origin;
 use serde_json::Value;
 use toolkit::{Object, Session, Tool, ToolError, names, render};
 
-use crate::{About, Datasets, Table, quoted};
+use crate::{About, Datasets, Table, provenance, quoted};
 
 /// More than any tool takes, so that each tool's own limit is the one reported.
 const LONGEST_COLUMN: usize = 1_000_001;
@@ -47,8 +47,7 @@ impl Datasets {
         Ok(self.select(session, &query, |_, rows| rows.map(|row| Ok(row?.swap_remove(0))).collect()).await?.value)
     }
 
-    /// The origin and text of the row `dataset.table.rowid`, for keeping it as a source. A row that has no origin of
-    /// its own is derived from the call that made the dataset.
+    /// The origin and text of the row `dataset.table.rowid`, for keeping it as a source.
     pub async fn row(&self, session: &Session, reference: &str) -> Result<(Origin, String), ToolError> {
         let (about, table, rowid) = self.locate(session, reference).await?;
         if about.unsourced {
@@ -65,13 +64,10 @@ impl Datasets {
         let query = format!("SELECT *, ({origin}) FROM {dataset}.{} WHERE _rowid_ = {rowid}", quoted(&table.name));
         let first = |columns, rows: crate::Rows| Ok((columns, rows.next().transpose()?.unwrap_or_default()));
         let (columns, mut cells) = self.select(session, &query, first).await?.value;
-        let own = cells.pop().and_then(|origin| serde_json::from_str(origin.as_str()?).ok());
-        let origin = own.unwrap_or_else(|| {
-            let source =
-                Source::new("Sourcebook", format!("dataset:{}.{}.{rowid}", about.name, table.name), about.created_at);
-            let title = format!("Row {rowid} of {}.{}, made by {}", about.name, table.name, about.tool);
-            Origin { flags: vec![Flag::Derived], ..Origin::new(source, title) }
-        });
-        Ok((origin, render::markdown(&columns.into_iter().zip(cells).collect::<Object>())))
+        let own: Option<Origin> = cells.pop().and_then(|origin| serde_json::from_str(origin.as_str()?).ok());
+        // `input` is what the caller typed, and no part of the upstream's record.
+        let fields = columns.into_iter().zip(cells).filter(|(name, _)| own.is_none() || name != "input");
+        let text = render::markdown(&fields.collect::<Object>());
+        Ok((own.unwrap_or_else(|| provenance::of_row(&about, &table.name, rowid)), text))
     }
 }

@@ -48,9 +48,10 @@ impl Datasets {
             name: String::new(),
             tool: session.tool().to_owned(),
             arguments: recorded_arguments(session),
-            created_at: Timestamp::from_second(Timestamp::now().as_second()).map_err(ToolError::internal)?,
+            created_at: model::whole_seconds(Timestamp::now()),
             complete: !(session.is_unfinished() || writer.is_partial || session.state::<PartialInput>().was_read()),
             unsourced: session.is_unsourced(),
+            imported_files: self.imported_files(session).await?,
             warnings: session.problems(),
             tables: writer.tables(),
         };
@@ -88,8 +89,10 @@ impl Datasets {
         let datasets = self.clone();
         let output =
             session.registry().tool(session.tool()).map(|tool| tool.output_schema().clone()).unwrap_or_default();
+        let is_partial = crate::provenance::has_failed_rows(session, &lists);
         let write = move || {
             let mut writer = datasets.writer()?;
+            writer.is_partial = is_partial;
             for List { name, rows } in &lists {
                 let columns = declared::columns(&output, name);
                 writer.declare(name, &Vec::from_iter(columns.iter().map(|(name, kind)| (name.as_str(), *kind))))?;

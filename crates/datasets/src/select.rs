@@ -46,9 +46,9 @@ impl PartialInput {
 }
 
 impl Datasets {
-    /// Whether every dataset that `query` names is complete.
-    pub async fn is_complete(&self, session: &Session, query: &str) -> Result<bool, ToolError> {
-        Ok(self.catalogue(session).find(words_of(query)).await?.iter().all(|listing| listing.complete))
+    /// The datasets that `query` names.
+    pub async fn named_in(&self, session: &Session, query: &str) -> Result<Vec<About>, ToolError> {
+        self.catalogue(session).find(words_of(query)).await?.iter().map(About::of).collect()
     }
 
     /// Runs `query` and hands its column names and rows to `consume`, on a blocking thread. An incomplete dataset
@@ -81,11 +81,7 @@ impl Datasets {
             Err(error) if error.message.starts_with("no such table") && datasets.is_empty() => {
                 Err(error.context(self.known_tables(session).await?))
             }
-            Err(error) if error.message.starts_with("no such table") => Err(error.context(table_names(&datasets))),
-            Err(error) if error.message.starts_with("no such column") => {
-                Err(error.context(columns_of(&datasets, query)))
-            }
-            Err(error) => Err(error),
+            Err(error) => Err(with_advice(error, &datasets, query)),
         }
     }
 }
@@ -95,6 +91,22 @@ fn words_of(query: &str) -> Vec<String> {
     let words = query.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let words = words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic())).map(str::to_lowercase);
     Vec::from_iter(words.collect::<IndexSet<_>>())
+}
+
+/// Adds the real names to an error that is about a name.
+fn with_advice(error: ToolError, datasets: &[About], query: &str) -> ToolError {
+    let tables = datasets.iter().flat_map(|about| &about.tables);
+    let mut names = tables.flat_map(|table| table.columns.iter().map(|column| &column.name).chain([&table.name]));
+    let advice = match error.message.as_str() {
+        message if message.starts_with("no such table") => table_names(datasets),
+        message if message.starts_with("no such column") => columns_of(datasets, query),
+        message => {
+            let is_the_fault = |name: &&String| message.eq_ignore_ascii_case(&format!("near \"{name}\": syntax error"));
+            let Some(name) = names.find(is_the_fault) else { return error };
+            format!("A name that is also a word of SQL goes in double quotes: {}", quoted(name))
+        }
+    };
+    error.context(advice)
 }
 
 fn columns_of(datasets: &[About], query: &str) -> String {
@@ -111,8 +123,9 @@ fn run<T>(
     query: &str,
     consume: impl FnOnce(Vec<String>, Rows) -> Result<T, ToolError>,
 ) -> Result<T, ToolError> {
-    let mut connection =
-        attach(files).map_err(|error| store::Error::damaged(format!("a dataset cannot be opened ({error})")))?;
+    let wants_rowid = words_of(query).iter().any(|word| word == "rowid");
+    let mut connection = attach(files, wants_rowid)
+        .map_err(|error| store::Error::damaged(format!("a dataset cannot be opened ({error})")))?;
     let allowed = session.time_left().min(LONGEST_QUERY_TIME);
     let refused = Arc::new(AtomicBool::new(false));
     let explain = |error| explain(error, allowed, refused.load(Relaxed));
@@ -136,17 +149,17 @@ fn run<T>(
 }
 
 /// A connection that holds these datasets and nothing else.
-fn attach(files: &[(About, PathBuf)]) -> rusqlite::Result<Connection> {
+fn attach(files: &[(About, PathBuf)], wants_rowid: bool) -> rusqlite::Result<Connection> {
     // Attached files are opened with the same flags.
     let connection = Connection::open_in_memory_with_flags(OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     connection.execute_batch(&format!("PRAGMA hard_heap_limit = {MOST_SQLITE_MEMORY}; PRAGMA temp_store = FILE"))?;
     for (about, path) in files {
         let name = quoted(&about.name);
         connection.execute(&format!("ATTACH ? AS {name}"), [path.to_string_lossy()])?;
-        // A dataset of one table can be named without it.
+        // A dataset of one table can be named without it. A view has no rowid unless it is one of its columns.
         if let [only] = about.tables.as_slice() {
-            connection
-                .execute_batch(&format!("CREATE TEMP VIEW {name} AS SELECT * FROM {name}.{}", quoted(&only.name)))?;
+            let (rowid, table) = (if wants_rowid { "_rowid_ AS rowid," } else { "" }, quoted(&only.name));
+            connection.execute_batch(&format!("CREATE TEMP VIEW {name} AS SELECT {rowid} * FROM {name}.{table}"))?;
         }
     }
     Ok(connection)

@@ -1,13 +1,12 @@
 //! `sql`.
 
 use jiff::Timestamp;
-use model::{Flag, Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolkit::{Object, Session, ToolError, render};
 
-use crate::{About, Dataset, Datasets, Kind, Rows, Writer};
+use crate::{About, Dataset, Datasets, Kind, Rows, Writer, provenance};
 
 /// The most that an answer holds in memory, and the most that `saveAs` writes.
 const LARGEST_ANSWER: Size = Size { rows: 200_000, bytes: 128 << 20 };
@@ -160,10 +159,7 @@ async fn keep(session: &Session, query: &str, inputs: &[About], rows: &[Object],
         let state = if about.complete { "" } else { ", incomplete" };
         format!("{} ({}, {}{state})", about.name, about.tool, about.created_at)
     };
-    let names: Vec<_> = inputs.iter().map(|about| about.name.as_str()).collect();
-    let first = names.first()?;
-    let source = Source::new("Sourcebook", format!("dataset:{first}"), Timestamp::now());
-    let origin = Origin { flags: vec![Flag::Derived], ..Origin::new(source, format!("SQL over {}", names.join(", "))) };
+    let origin = provenance::of_query(query, inputs)?;
     let rows = &rows[..rows.len().min(MOST_KEPT_ROWS)];
     let datasets: Vec<_> = inputs.iter().map(input).collect();
     let record = serde_json::json!({"query": query, "datasets": datasets, "rowCount": count, "rows": rows});

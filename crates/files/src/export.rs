@@ -3,22 +3,20 @@
 use std::fs::File;
 use std::path::Path;
 
-use datasets::{Datasets, Kind, Rows, quoted};
+use datasets::{Column, Datasets, Kind, Rows, quoted};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolkit::{Content, Draft, Session, ToolError, Variables};
 
-use crate::place;
 use crate::write::{Format, Sink, failed};
+use crate::{INCOMPLETE_COLUMN, place};
 
 pub const TEMPLATE: &str = "export://{format}/{kind}/{what}";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'.');
 /// A resource is one message, held whole in memory.
 const LARGEST_DOWNLOAD: u64 = 32 << 20;
-/// Added to every row of an incomplete export, because a file travels on without the answer's warning.
-const INCOMPLETE_COLUMN: &str = "dataset_incomplete";
 
 /// Write a dataset or query to a file.
 #[derive(Deserialize, JsonSchema)]
@@ -59,8 +57,9 @@ pub struct Written {
 struct Part {
     name: String,
     query: String,
-    /// Empty for a query, whose columns have no declared types.
-    kinds: Vec<Kind>,
+    /// Columns whose type is known, by name.
+    known: Vec<Column>,
+    is_partial: bool,
 }
 
 pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result<Output, ToolError> {
@@ -132,10 +131,11 @@ async fn write(
         return crate::articles::write(datasets, session, what, file).await;
     }
     let (mut sink, mut is_complete) = (Sink::new(format, file), true);
-    for Part { name, query, kinds } in parts(datasets, session, what, format).await? {
-        let is_partial = !datasets.is_complete(session, &query).await?;
+    for Part { name, query, known, is_partial } in parts(datasets, session, what, format).await? {
         is_complete &= !is_partial;
         let copy = move |mut columns: Vec<String>, rows: Rows| {
+            let kind = |name: &String| known.iter().find(|it| it.name == *name).map_or(Kind::Text, |it| it.kind);
+            let kinds: Vec<_> = columns.iter().map(kind).collect();
             let flag = is_partial.then(|| datasets::distinct(INCOMPLETE_COLUMN, columns.iter().map(String::as_str)));
             columns.extend(flag);
             let complete = |mut cells: Vec<Value>| {
@@ -155,14 +155,23 @@ async fn write(
 fn restore(cell: &mut Value, kind: Kind) {
     match (kind, &*cell) {
         (Kind::Boolean, Value::Number(number)) => *cell = (number.as_i64() != Some(0)).into(),
-        (Kind::Json, Value::String(json)) => *cell = serde_json::from_str(json).unwrap_or_else(|_| cell.clone()),
+        (Kind::Json, Value::String(json)) if json.starts_with(['[', '{']) => {
+            *cell = serde_json::from_str(json).unwrap_or_else(|_| cell.clone());
+        }
         _ => {}
     }
 }
 
 async fn parts(datasets: &Datasets, session: &Session, what: &What, format: Format) -> Result<Vec<Part>, ToolError> {
     let reference = match what {
-        What::Query(query) => return Ok(vec![Part { name: "result".into(), query: query.clone(), kinds: Vec::new() }]),
+        What::Query(query) => {
+            let inputs = datasets.named_in(session, query).await?;
+            let is_partial = inputs.iter().any(|about| !about.complete);
+            let columns = inputs.into_iter().flat_map(|about| about.tables).flat_map(|table| table.columns);
+            // A number under a flag's name may be a sum of flags, but a list is still a list.
+            let known = columns.filter(|column| column.kind == Kind::Json).collect();
+            return Ok(vec![Part { name: "result".into(), query: query.clone(), known, is_partial }]);
+        }
         What::Dataset(reference) => reference,
     };
     let (name, wanted) =
@@ -173,7 +182,8 @@ async fn parts(datasets: &Datasets, session: &Session, what: &What, format: Form
     let part = |table: &datasets::Table| Part {
         name: table.name.clone(),
         query: format!("SELECT * FROM {}.{} ORDER BY _rowid_", quoted(&about.name), quoted(&table.name)),
-        kinds: table.columns.iter().map(|column| column.kind).collect(),
+        known: table.columns.clone(),
+        is_partial: !about.complete,
     };
     let parts: Vec<_> = tables.map(part).collect();
     if parts.is_empty() || (parts.len() > 1 && format != Format::Xlsx) {

@@ -6,7 +6,7 @@ use datasets::{Dataset, Rows, quoted};
 use encoding_rs::Encoding;
 use extract::{Document, Reading};
 use jiff::Timestamp;
-use model::{Citation, Origin, Source};
+use model::{Citation, Flag, Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use store::{NewSource, Sources, Store};
@@ -165,7 +165,7 @@ async fn document(
     let citation = Citation { authors, date: metadata.date, ..Citation::default() };
     // Without its folder, which a shared report should not give away.
     let source = Source::new("Imported file", format!("file:{name}"), Timestamp::now());
-    let origin = Origin { citation: Some(citation), ..Origin::new(source, &title) };
+    let origin = Origin { citation: Some(citation), flags: vec![Flag::Imported], ..Origin::new(source, &title) };
     let resource = keep_for_good(&files.store, session, &origin, content).await?;
     Ok(Output { title: Some(title), pages, resource: Some(resource), page: Some(page), ..Output::default() })
 }

@@ -24,6 +24,9 @@ pub use main_list::CSV;
 use store::Store;
 use toolkit::{Resource, Tool};
 
+/// Added to every row of an incomplete export, because a file travels on without the answer's warning.
+const INCOMPLETE_COLUMN: &str = "dataset_incomplete";
+
 #[derive(Clone)]
 pub struct Files {
     pub datasets: Datasets,
@@ -32,7 +35,7 @@ pub struct Files {
 
 impl Files {
     pub fn tools(&self) -> [Tool; 2] {
-        let import = Tool::new("import_file", self.clone(), import::run).in_project().alias("name", "saveAs");
+        let import = Tool::new(datasets::IMPORT_FILE, self.clone(), import::run).in_project().alias("name", "saveAs");
         let export = Tool::new("export_dataset", self.datasets.clone(), export::run).optionally_in_project();
         [import, export.destructive().alias("table", "dataset").alias("sql", "query")]
             .map(|tool| tool.in_toolset("data").alias("file", "filename"))

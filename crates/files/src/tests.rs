@@ -69,6 +69,20 @@ async fn an_incomplete_export_says_so_in_its_answer_and_its_file() {
 }
 
 #[tokio::test]
+async fn a_column_that_changed_type_leaves_the_others_theirs() {
+    let desk = Desk::with(&[("a", json!([{"lot": 1, "ok": true, "n": 5}])), ("a", json!([{"lot": "x"}]))], false).await;
+    let first: Value = serde_json::from_str(desk.text("a.jsonl").await.lines().next().unwrap()).unwrap();
+    assert_eq!(first, json!({"lot": "1", "ok": true, "n": 5}));
+}
+
+#[tokio::test]
+async fn a_list_that_a_query_passes_on_is_written_as_a_list() {
+    let desk = Desk::with(&[("a", json!([{"codes": ["H225", "H319"]}]))], false).await;
+    desk.export(json!({"query": "SELECT codes FROM t", "filename": "a.csv"})).await.unwrap();
+    assert_eq!(std::fs::read_to_string(desk.folder.path().join("a.csv")).unwrap(), "\u{feff}codes\nH225; H319\n");
+}
+
+#[tokio::test]
 async fn only_a_workbook_holds_several_tables() {
     let desk = Desk::with(&[("a", json!([{"n": 1}])), ("b", json!([{"m": 2}, {"m": 3}]))], false).await;
     assert!(desk.export(json!({"dataset": "t", "filename": "t.csv"})).await.unwrap_err().ends_with("Tables: t.a, t.b"));

@@ -27,9 +27,13 @@ pub struct Source {
 
 impl Source {
     pub fn new(provider: impl Into<String>, url: impl Into<String>, retrieved_at: Timestamp) -> Self {
-        let whole_seconds = Timestamp::from_second(retrieved_at.as_second()).unwrap_or(retrieved_at);
-        Self { provider: provider.into(), url: url.into(), retrieved_at: whole_seconds }
+        Self { provider: provider.into(), url: url.into(), retrieved_at: whole_seconds(retrieved_at) }
     }
+}
+
+/// A time as results and reports show it.
+pub fn whole_seconds(time: Timestamp) -> Timestamp {
+    Timestamp::from_second(time.as_second()).unwrap_or(time)
 }
 
 /// What is kept about a document besides its text.
@@ -60,6 +64,10 @@ pub enum Flag {
     Corrected,
     /// Computed here from other sources, not published by anyone.
     Derived,
+    /// From a file that a user or a script supplied, or computed from one. No upstream vouches for it.
+    Imported,
+    /// From a dataset that lacks some of its rows.
+    Incomplete,
 }
 
 /// What a reference list needs. Anything unknown is left out.

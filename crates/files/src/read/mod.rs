@@ -77,6 +77,10 @@ pub fn tables(
 fn load(session: &Session, grid: &Grid, options: &Options, table: &str, writer: &mut Writer) -> Result<(), ToolError> {
     let layout = layout::find(session, grid, options.header)?;
     let columns = column::settle(session, grid, &layout, options.decimal)?;
+    if columns.iter().any(|column| column.name == crate::INCOMPLETE_COLUMN) {
+        session.warn(ToolError::new("INCOMPLETE", "The file was exported from an incomplete dataset"));
+        writer.is_partial = true;
+    }
     writer.declare(table, &Vec::from_iter(columns.iter().map(|column| (column.name.as_str(), column.kind()))))?;
     let mut spare = vec![String::new(); columns.len()];
     for row in layout.body.clone().map(|index| grid.row(index)) {

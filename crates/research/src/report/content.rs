@@ -49,6 +49,8 @@ pub struct Section {
 pub struct Claim {
     pub claim: String,
     pub cautions: IndexSet<String>,
+    /// Which of its sources are not an upstream's own record.
+    pub notes: IndexSet<String>,
     pub citations: Vec<Citation>,
 }
 
@@ -85,6 +87,7 @@ pub struct Reference {
     /// In APA style, or the title if no more is known.
     pub text: String,
     pub cautions: Vec<&'static str>,
+    pub notes: Vec<&'static str>,
     #[serde(flatten)]
     pub origin: Origin,
 }
@@ -95,7 +98,14 @@ pub fn flag_label(flag: Flag) -> &'static str {
         Flag::ExpressionOfConcern => "Expression of concern",
         Flag::Corrected => "Has a correction",
         Flag::Derived => "Computed, not published",
+        Flag::Imported => "From an imported file",
+        Flag::Incomplete => "From an incomplete dataset",
     }
+}
+
+/// Whether a flag tells what kind of source it is, and casts no doubt on it.
+fn is_note(flag: &Flag) -> bool {
+    matches!(flag, Flag::Derived | Flag::Imported)
 }
 
 /// Whether an address may become a link. Others, such as `javascript:` and `dataset:`, stay text.
@@ -125,7 +135,7 @@ impl Report {
             research: research.id,
             topic: research.topic,
             created_at: research.created_at,
-            exported_at: Timestamp::from_second(Timestamp::now().as_second()).map_err(ToolError::internal)?,
+            exported_at: model::whole_seconds(Timestamp::now()),
             finding_count,
             sections,
             figures: images.into_iter().map(figure).collect(),
@@ -194,7 +204,7 @@ impl<'a> Builder<'a> {
     }
 
     fn claim(&mut self, claim: String, evidence: Vec<(u32, Evidence)>) -> Result<Claim, ToolError> {
-        let (mut cautions, mut citations) = (IndexSet::new(), Vec::new());
+        let (mut cautions, mut notes, mut citations) = (IndexSet::new(), IndexSet::new(), Vec::new());
         for (finding, Evidence { source, before, quote, after }) in evidence {
             let kept =
                 *self.sources.get(source.as_str()).ok_or_else(|| store::Error::damaged("a cited source has gone"))?;
@@ -202,26 +212,27 @@ impl<'a> Builder<'a> {
             let entry = self.cited_documents.entry(key);
             let reference = entry.index() + 1;
             let document = entry.or_insert_with(|| self.documents[key].clone());
-            let doubts =
-                document.flags.iter().filter(|flag| matches!(flag, Flag::Retracted | Flag::ExpressionOfConcern));
-            cautions.extend(doubts.map(|flag| format!("{}: [{reference}]", flag_label(*flag))));
+            for flag in document.flags.iter().filter(|flag| **flag != Flag::Corrected) {
+                let labels = if is_note(flag) { &mut notes } else { &mut cautions };
+                labels.insert(format!("{}: [{reference}]", flag_label(*flag)));
+            }
             let (resource, source) = (Sources::uri(&source), kept.origin.source.clone());
             citations.push(Citation { finding, reference, resource, source, before, quote, after });
         }
         let quotes: Vec<_> = citations.iter().map(|citation| citation.quote.as_str()).collect();
         let unquoted = numbers::not_in_quote(&claim, &quotes.join(" ; "));
         cautions.extend((!unquoted.is_empty()).then(|| format!("Not in the quote: {}", unquoted.join("; "))));
-        Ok(Claim { claim, cautions, citations })
+        Ok(Claim { claim, cautions, notes, citations })
     }
 }
 
 /// The address, the time of reading and the flags follow the text, each in its own form.
 fn reference((number, origin): (usize, Origin)) -> Reference {
     let work = cite::Reference { url: None, accessed: None, flags: Vec::new(), ..(&origin).into() };
-    let cautions = origin.flags.iter().map(|flag| flag_label(*flag)).collect();
+    let labels = |notes| origin.flags.iter().filter(|it| is_note(it) == notes).map(|it| flag_label(*it)).collect();
     let is_bare = work.authors.is_empty() && work.date.is_none() && work.doi.is_none();
     let text = if is_bare { format!("{}.", origin.title.trim_end_matches('.')) } else { work.format(cite::Style::Apa) };
-    Reference { number, text, cautions, origin }
+    Reference { number, text, cautions: labels(false), notes: labels(true), origin }
 }
 
 fn figure(image: Image) -> Figure {
@@ -230,12 +241,17 @@ fn figure(image: Image) -> Figure {
 }
 
 fn notices(cited: &[SourceSummary], references: &[Reference]) -> Vec<String> {
-    let retracted = references.iter().filter(|reference| reference.origin.flags.contains(&Flag::Retracted));
-    let retracted: Vec<_> = retracted.map(|reference| format!("[{}]", reference.number)).collect();
-    let retracted =
-        (!retracted.is_empty()).then(|| format!("This report cites retracted work: {}.", retracted.join(" ")));
+    let citing = |flag, what| {
+        let flagged = references.iter().filter(|reference| reference.origin.flags.contains(&flag));
+        let numbers: Vec<_> = flagged.map(|reference| format!("[{}]", reference.number)).collect();
+        (!numbers.is_empty()).then(|| format!("This report cites {what}: {}.", numbers.join(" ")))
+    };
+    let flagged = [
+        citing(Flag::Retracted, "retracted work"),
+        citing(Flag::Imported, "imported files, whose origin was not checked"),
+    ];
     let bases: IndexSet<_> = cited.iter().filter_map(|source| source.upstream_base.as_deref()).collect();
     let through =
         |base| format!("Sources were read through {base}, a gateway or simulator, and not from their own hosts.");
-    retracted.into_iter().chain(bases.into_iter().map(through)).collect()
+    flagged.into_iter().flatten().chain(bases.into_iter().map(through)).collect()
 }

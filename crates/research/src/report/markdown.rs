@@ -19,7 +19,13 @@ pub fn render(report: &Report) -> String {
         blocks.push("## References".into());
     }
     blocks.extend(report.references.iter().map(|it| {
-        format!("{}. {}{} {}", it.number, escaped(&it.text), cautions(&it.cautions), origin(&it.origin.source))
+        format!(
+            "{}. {}{} {}",
+            it.number,
+            escaped(&it.text),
+            labels(it.cautions.iter().chain(&it.notes)),
+            origin(&it.origin.source)
+        )
     }));
     blocks.extend(["---".into(), format!("{METHOD} Made with Sourcebook from the research {}.", report.research)]);
     if !report.datasets.is_empty() {
@@ -43,7 +49,7 @@ fn section(section: &Section) -> Vec<String> {
 }
 
 fn claim(claim: &Claim) -> String {
-    let mut text = format!("- {}{}", escaped(&claim.claim), cautions(&claim.cautions));
+    let mut text = format!("- {}{}", escaped(&claim.claim), labels(claim.cautions.iter().chain(&claim.notes)));
     for citation in &claim.citations {
         let (quote, retrieved) = (escaped(&citation.quote), date_and_time(citation.source.retrieved_at));
         let provider = escaped(&citation.source.provider);
@@ -52,8 +58,8 @@ fn claim(claim: &Claim) -> String {
     text
 }
 
-fn cautions(all: impl IntoIterator<Item: AsRef<str>>) -> String {
-    all.into_iter().map(|caution| format!(" **({})**", escaped(caution.as_ref()))).collect()
+fn labels(all: impl Iterator<Item: AsRef<str>>) -> String {
+    all.map(|label| format!(" **({})**", escaped(label.as_ref()))).collect()
 }
 
 fn figure(figure: &Figure) -> String {

@@ -184,7 +184,8 @@ async fn verify(
             Flag::Retracted => ("SOURCE_RETRACTED", "This source was retracted"),
             Flag::ExpressionOfConcern => ("SOURCE_OF_CONCERN", "This source has an expression of concern"),
             Flag::Corrected => ("SOURCE_CORRECTED", "This source has an erratum or a newer version"),
-            Flag::Derived => continue,
+            Flag::Incomplete => ("SOURCE_INCOMPLETE", "This source is from an incomplete dataset"),
+            Flag::Derived | Flag::Imported => continue,
         };
         session.warn(ToolError::new(code, message).context("The report will say so"));
     }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use testbed::upstreams::pubchem::generated_cas;
+use testbed::{Fault, Reply};
 
 use super::{import, product_with};
 
@@ -89,4 +90,20 @@ fn a_column_of_pmids_becomes_ris_with_abstracts() {
     ] {
         assert!(ris.lines().any(|it| it.starts_with(line)), "{line} is not in {ris}");
     }
+}
+
+#[test]
+fn hazards_that_an_outage_left_out_make_the_dataset_incomplete_until_the_call_is_repeated() {
+    let product = crate::product();
+    product.simulator.inject("name=benzene", std::iter::repeat(Fault::Reply(Reply::text("Busy").status(503))));
+    let mut client = product.client();
+    let safety = json!({"identifiers": ["acetone", "benzene"], "saveAs": "hazards"});
+    let count = json!({"query": "SELECT count(*) AS n FROM hazards.compounds WHERE signal = 'Danger'"});
+    client.call("pubchem_get_safety", safety.clone()).data();
+    assert!(client.call("sql", count.clone()).warning("DATASET_INCOMPLETE").is_some());
+
+    product.simulator.clear_faults();
+    client.call("pubchem_get_safety", safety).data();
+    let whole = client.call("sql", count);
+    assert_eq!((&whole.data()["rows"], whole.data().get("warnings")), (&json!([{"n": 2}]), None));
 }

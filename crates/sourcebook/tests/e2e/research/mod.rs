@@ -4,6 +4,7 @@ mod durability;
 mod eviction;
 mod findings;
 mod plans;
+mod provenance;
 mod reading;
 mod reports;
 mod subjects;

@@ -66,8 +66,9 @@ fn a_saved_dataset_is_never_replaced() {
 fn a_wrong_name_gets_the_real_ones() {
     let product = product();
     let mut client = product.client();
-    save(&mut client, "books", "SELECT 'x' AS title, 1999 AS year").data();
+    save(&mut client, "books", "SELECT 'x' AS title, 1999 AS year, 'a' AS \"Group\"").data();
     let cases = [
+        ("SELECT group FROM books", "double quotes: \"Group\""),
         ("SELECT * FROM book", "books.result"),
         ("SELECT * FROM books.rows", "books.result"),
         ("SELECT titel FROM books", "title, year integer"),
@@ -140,4 +141,18 @@ fn a_column_that_no_row_fills_can_still_be_queried() {
         "SELECT count(*) AS n, count(disagreement) AS disputed FROM hazards.compounds WHERE rowid = 2",
     );
     assert_eq!(rows.data()["rows"], json!([{"n": 1, "disputed": 0}]));
+}
+
+#[test]
+fn rowid_is_always_the_number_of_the_row() {
+    let product = product();
+    let mut client = product.client();
+    save(&mut client, "stock", "SELECT value AS name FROM json_each('[\"a\", \"b\", \"c\"]')").data();
+    let some = save(&mut client, "some", "SELECT rowid, name FROM stock WHERE name > 'a'");
+    assert_eq!(some.data()["dataset"]["tables"][0]["columns"], "rowid_2 integer, name");
+    save(&mut client, "looked_up", "SELECT upper(name) AS found FROM some").data();
+    for tables in ["some s JOIN looked_up l", "some.result s JOIN looked_up.result l"] {
+        let joined = sql(&mut client, &format!("SELECT name, found FROM {tables} ON s.rowid = l.rowid"));
+        assert_eq!(joined.data()["rows"], json!([{"name": "b", "found": "B"}, {"name": "c", "found": "C"}]));
+    }
 }
