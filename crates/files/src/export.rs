@@ -11,7 +11,7 @@ use serde_json::Value;
 use toolkit::{Content, Draft, Session, ToolError, Variables};
 
 use crate::write::{Format, Sink, failed};
-use crate::{INCOMPLETE_COLUMN, place};
+use crate::{INCOMPLETE_COLUMN, extension};
 
 pub const TEMPLATE: &str = "export://{format}/{kind}/{what}";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'.');
@@ -68,8 +68,8 @@ pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result
         (None, Some(query)) => What::Query(query),
         _ => return Err(ToolError::invalid("Give either dataset or query")),
     };
-    let extension = place::extension(Path::new(&input.filename));
-    let format = Format::of(&extension)?;
+    let ending = extension(Path::new(&input.filename));
+    let format = Format::of(&ending)?;
     let output = |Written { rows, is_complete }, bytes| Output {
         complete: (!is_complete).then_some(false),
         path: None,
@@ -83,12 +83,12 @@ pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result
             What::Dataset(name) => ("dataset", name),
             What::Query(query) => ("query", query),
         };
-        let download = format!("export://{extension}/{kind}/{}", utf8_percent_encode(text, ESCAPED));
+        let download = format!("export://{ending}/{kind}/{}", utf8_percent_encode(text, ESCAPED));
         return Ok(Output { download: Some(download), ..output(written, bytes.len() as u64) });
     }
 
     let path = session.project()?.resolve_visible(&input.filename)?;
-    if Format::of(&place::extension(&path))? != format {
+    if Format::of(&extension(&path))? != format {
         return Err(ToolError::new(Draft::EXISTS, format!("{} is a link to a file of another type", input.filename)));
     }
     let (draft, file) = Draft::open(&path, input.overwrite)?;

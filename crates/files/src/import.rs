@@ -1,5 +1,7 @@
 //! `import_file`.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use datasets::{Dataset, Rows, quoted};
@@ -13,7 +15,7 @@ use store::{NewSource, Sources, Store};
 use toolkit::{Object, Page, Session, ToolError};
 
 use crate::read::{self, Decimal, Header, Options, TableFormat};
-use crate::{Files, place};
+use crate::{Files, extension};
 
 const LARGEST_FILE: u64 = 200 << 20;
 const PREVIEW_ROWS: usize = 3;
@@ -57,7 +59,7 @@ pub async fn run(files: &Files, session: &Session, input: Input) -> Result<Outpu
             .ok_or_else(|| ToolError::invalid(format!("{label} is no encoding")).context("One is windows-1252"))
     };
     let encoding = input.encoding.as_deref().map(known).transpose()?.unwrap_or(encoding_rs::UTF_8);
-    match place::extension(&path).as_str() {
+    match extension(&path).as_str() {
         "csv" => table(files, session, input, path, TableFormat::Csv, encoding).await,
         "tsv" | "tab" => table(files, session, input, path, TableFormat::Tsv, encoding).await,
         "xlsx" | "xlsm" => table(files, session, input, path, TableFormat::Xlsx, encoding).await,
@@ -71,15 +73,19 @@ pub async fn run(files: &Files, session: &Session, input: Input) -> Result<Outpu
     }
 }
 
-fn bytes_of(path: &Path, filename: &str) -> Result<Vec<u8>, ToolError> {
-    let about = path.metadata().map_err(|error| place::unreadable(filename, &error))?;
+fn open(path: &Path, filename: &str) -> Result<File, ToolError> {
+    let unreadable = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => ToolError::new("FILE_NOT_FOUND", format!("The project has no {filename}")),
+        _ => ToolError::new("FILE_UNREADABLE", format!("{filename}: {error}")),
+    };
+    let about = path.metadata().map_err(unreadable)?;
     if !about.is_file() {
         return Err(ToolError::new("FILE_UNREADABLE", format!("{filename} is not a file")));
     }
     if about.len() > LARGEST_FILE {
         return Err(read::too_large(format!("A file may take {} MiB", LARGEST_FILE >> 20)));
     }
-    std::fs::read(path).map_err(|error| place::unreadable(filename, &error))
+    File::open(path).map_err(unreadable)
 }
 
 async fn table(
@@ -103,8 +109,8 @@ async fn table(
     let options = Options { header, decimal: input.decimal, sheet: input.sheet, encoding };
     let (target, own_session) = (datasets.clone(), session.clone());
     let build = move || {
-        let (bytes, mut writer) = (bytes_of(&path, &input.filename)?, target.writer()?);
-        read::tables(&own_session, bytes, format, &options, &mut writer).map(|()| writer)
+        let (file, mut writer) = (open(&path, &input.filename)?, target.writer()?);
+        read::tables(&own_session, file, format, &options, &mut writer).map(|()| writer)
     };
     let dataset = datasets.save(session, session.blocking(build).await??, Some(&name)).await?;
 
@@ -119,7 +125,9 @@ async fn table(
 
 /// The file's own name, numbered if another call's dataset has it.
 async fn free_name(datasets: &datasets::Datasets, session: &Session, path: &Path) -> Result<String, ToolError> {
-    let mut stem = read::plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "file");
+    let mut stem = read::plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "file", |c| {
+        c.is_ascii_alphanumeric()
+    });
     let (mut name, mut copy) = (stem.clone(), 1);
     loop {
         match datasets.check_name(session, &name).await {
@@ -142,7 +150,8 @@ async fn document(
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let content_type = input.encoding.map_or(media_type.to_owned(), |label| format!("{media_type}; charset={label}"));
     let read = move || {
-        let bytes = bytes_of(&path, &input.filename)?;
+        let mut bytes = Vec::new();
+        open(&path, &input.filename)?.read_to_end(&mut bytes).map_err(read::unreadable)?;
         let file = extract::Input { bytes: &bytes, content_type: Some(&content_type), url: None };
         match extract::read(file, extract::Format::Markdown) {
             Ok(Reading::Document(document)) => Ok(document),

@@ -13,7 +13,6 @@ mod articles;
 mod export;
 mod import;
 mod main_list;
-mod place;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -46,4 +45,8 @@ impl Files {
         let about = "A table or a query as a file; export_dataset gives the URI";
         Resource::new(export::TEMPLATE, "export", about, self.datasets.clone(), export::download).scope("data:read")
     }
+}
+
+fn extension(path: &std::path::Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -1,6 +1,6 @@
 //! Dates as spreadsheets write them. ISO dates need no reading, and a CAS number can look like one.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime, Time};
 
 /// Each has a year of four digits. A column is read with one of them or not at all.
 pub const FORMATS: [&str; 11] = [
@@ -17,18 +17,42 @@ pub const FORMATS: [&str; 11] = [
     "%B %d, %Y",
 ];
 
-pub fn parse(text: &str, format: &str) -> Option<Date> {
-    Date::strptime(format, text).ok().filter(|date| date.year() >= 1000)
+const TIME_FORMATS: [&str; 4] = ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"];
+
+/// A date in this format, which a time may follow.
+pub fn parse(text: &str, format: &str) -> Option<DateTime> {
+    let (date, time) = without_time(text);
+    let date = Date::strptime(format, date).ok().filter(|date| date.year() >= 1000)?;
+    let read = |time| TIME_FORMATS.iter().find_map(|format| Time::strptime(format, time).ok());
+    Some(date.to_datetime(time.map_or(Some(Time::midnight()), read)?))
 }
 
-/// Whether `text` has the form of a CAS number: `7440-06-4`.
-pub fn is_cas_number(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'1'..=b'9', first @ .., b'-', a, b, b'-', check]
-        if (1..7).contains(&first.len()) && first.iter().chain([a, b, check]).all(u8::is_ascii_digit))
+/// As SQLite's date functions read it.
+pub fn written(moment: DateTime) -> String {
+    moment.strftime(if moment.time() == Time::midnight() { "%F" } else { "%F %T" }).to_string()
+}
+
+fn without_time(text: &str) -> (&str, Option<&str>) {
+    match text.find(':').and_then(|colon| text[..colon].rfind(' ')) {
+        Some(gap) => (text[..gap].trim_end_matches([' ', ',']), Some(&text[gap + 1..])),
+        None => (text, None),
+    }
 }
 
 /// Whether `text` has the form of a date in figures, in any order.
 pub fn is_in_figures(text: &str) -> bool {
-    let lengths = text.split(['/', '.', '-']).map(|part| part.parse::<u16>().map_or(0, |_| part.len()));
-    matches!(lengths.collect::<Vec<_>>()[..], [4, 2, 2] | [1 | 2, 1 | 2, 2 | 4])
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let length = |part: &str| if part.bytes().all(|byte| byte.is_ascii_digit()) { part.len() } else { 0 };
+    let mut lengths = without_time(text).0.split(['/', '.', '-']).map(length);
+    matches!(
+        [(); 4].map(|()| lengths.next()),
+        [Some(4), Some(1 | 2), Some(1 | 2), None] | [Some(1 | 2), Some(1 | 2), Some(2 | 4), None]
+    )
+}
+
+/// Whether a date in figures is written as `2024-03-14`.
+pub fn is_iso(text: &str) -> bool {
+    matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, b'0'..=b'9', ..]) && !text[..4].contains('-')
 }

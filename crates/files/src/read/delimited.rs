@@ -2,42 +2,87 @@
 //! space, so fields are split here.
 
 use std::borrow::Cow;
+use std::io::{Read, Seek};
+use std::sync::mpsc;
 
+use datasets::MOST_COLUMNS;
 use toolkit::ToolError;
 
 use super::grid::{Grid, Stored};
-use super::{Header, TableFormat, damaged};
+use super::text::Text;
+use super::{Header, LONGEST_ROW, Options, Parts, TableFormat, damaged, row_too_long, unreadable};
 use crate::write::FORMULA_STARTS;
 
 /// The earlier wins a tie, since a comma is the likeliest to be part of a value.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
 const SAMPLE_ROWS: usize = 200;
 
-pub fn read(text: &str, format: TableFormat, header: Header) -> Result<Grid, ToolError> {
-    let first_line = text.split(['\r', '\n']).next().unwrap_or_default();
-    let mut fields = Fields { rest: text, line: 1, separator: None };
-    fields.separator = match first_line.trim_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared] => {
-            fields.rest = &text[first_line.len()..];
-            Some(*declared)
-        }
-        _ => separator(fields, format, header),
-    };
-    let mut grid = Grid::new("", fields.separator);
-    while !fields.rest.is_empty() {
-        let line = fields.line;
-        for column in 0.. {
-            let (field, is_last) = fields.next()?;
-            // An export puts an apostrophe before text that a spreadsheet would run.
-            let guarded = field.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS));
-            grid.push(column, guarded.unwrap_or(&field), Stored::Text)?;
-            if is_last {
+/// A file that is read anew, a part at a time, whenever its rows are wanted.
+pub struct File<'a, R> {
+    file: R,
+    format: TableFormat,
+    options: &'a Options,
+    /// How much text makes a part.
+    pub part_bytes: usize,
+    /// Of the bytes last read.
+    digest: Option<u64>,
+}
+
+impl<R: Read + Seek + Send> Parts for File<'_, R> {
+    fn each(&mut self, mut visit: impl FnMut(&Grid) -> Result<(), ToolError>) -> Result<(), ToolError> {
+        // The next part is split while this one is visited.
+        std::thread::scope(|scope| {
+            let (sender, parts) = mpsc::sync_channel(1);
+            scope.spawn(move || {
+                let outcome = self.split(|grid| sender.send(Ok(grid)).is_ok());
+                outcome.or_else(|error| sender.send(Err(error))).ok();
+            });
+            parts.into_iter().try_for_each(|grid| visit(&grid?))
+        })
+    }
+}
+
+impl<'a, R: Read + Seek> File<'a, R> {
+    pub fn new(file: R, format: TableFormat, options: &'a Options) -> Self {
+        Self { file, format, options, part_bytes: 512 << 10, digest: None }
+    }
+
+    /// Hands each part to `take`, for as long as that wants more.
+    fn split(&mut self, mut take: impl FnMut(Grid) -> bool) -> Result<(), ToolError> {
+        self.file.rewind().map_err(unreadable)?;
+        let (mut text, mut buffer) = (Text::new(&mut self.file, self.options.encoding), String::new());
+        text.fill(&mut buffer, 2 * self.part_bytes)?;
+        let Fields { rest, mut line, separator } = Fields::at_top(&buffer, self.format, self.options.header);
+        let mut unread = rest.len();
+        loop {
+            buffer.drain(..buffer.len() - unread);
+            text.fill(&mut buffer, (2 * self.part_bytes).max(unread * 3 / 2))?;
+            let mut fields = Fields { rest: &buffer, line, separator };
+            // Some is held back, so that the last part has all the rows that may be a footer.
+            let grid = fields.part(Some(self.part_bytes).filter(|_| !text.is_at_end))?;
+            (unread, line) = (fields.rest.len(), fields.line);
+            if !grid.is_empty() && !take(grid) {
+                return Ok(());
+            }
+            if text.is_at_end {
                 break;
             }
         }
-        grid.end_row(line);
+        match self.digest.replace(text.digest()) {
+            Some(earlier) if earlier != text.digest() => {
+                Err(ToolError::new("FILE_CHANGED", "The file changed while it was read").context("Try again"))
+            }
+            _ => Ok(()),
+        }
     }
-    Ok(grid)
+}
+
+/// The text that a field stands for, without what keeps a spreadsheet from running or converting it: the apostrophe of
+/// an export, or the formula in `="007"`.
+fn unguarded(field: &str) -> &str {
+    let after_apostrophe = field.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS));
+    let in_formula = || field.strip_prefix("=\"")?.strip_suffix('"').filter(|text| !text.contains('"'));
+    after_apostrophe.or_else(in_formula).unwrap_or(field)
 }
 
 /// The separator that splits the most rows alike, or `None` for a plain list, whose commas belong to its values.
@@ -74,6 +119,57 @@ struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    /// The start of a file, after any line such as `sep=;`.
+    fn at_top(text: &'a str, format: TableFormat, header: Header) -> Self {
+        let first_line = text.split(['\r', '\n']).next().unwrap_or_default();
+        let fields = Self { rest: text, line: 1, separator: None };
+        match first_line.trim_matches('"').as_bytes() {
+            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared] => {
+                Self { rest: &text[first_line.len()..], separator: Some(*declared), ..fields }
+            }
+            _ => Self { separator: separator(fields, format, header), ..fields },
+        }
+    }
+
+    /// The rows that start before the last `held_back` bytes and surely end in this text. With `None` the file ends
+    /// here, and they are all that are left.
+    fn part(&mut self, held_back: Option<usize>) -> Result<Grid, ToolError> {
+        let (mut grid, mut row) = (Grid::new("", self.separator), Vec::new());
+        grid.is_continued = held_back.is_some();
+        while self.rest.len() > held_back.unwrap_or(0) {
+            let start = *self;
+            let outcome = self.row(&mut row);
+            let may_go_on = grid.is_continued && (outcome.is_err() || self.rest.is_empty());
+            if may_go_on && start.rest.len() <= LONGEST_ROW {
+                *self = start;
+                break;
+            }
+            outcome?;
+            if start.rest.len() - self.rest.len() > LONGEST_ROW {
+                return Err(row_too_long().context(format!("It starts on line {}", start.line)));
+            }
+            for (column, field) in row.iter().enumerate() {
+                grid.push(column, unguarded(field), Stored::Text)?;
+            }
+            grid.end_row(start.line);
+        }
+        Ok(grid)
+    }
+
+    fn row(&mut self, fields: &mut Vec<Cow<'a, str>>) -> Result<(), ToolError> {
+        fields.clear();
+        loop {
+            let (field, is_last) = self.next()?;
+            // Enough is kept of a row that is too wide for the grid to refuse it.
+            if fields.len() < MOST_COLUMNS || (fields.len() == MOST_COLUMNS && !field.trim().is_empty()) {
+                fields.push(field);
+            }
+            if is_last {
+                return Ok(());
+            }
+        }
+    }
+
     /// The line and the number of fields of the first rows that are not blank.
     fn widths(mut self) -> Vec<(u32, usize)> {
         let (mut rows, mut row, mut is_blank) = (Vec::new(), (self.line, 0), true);

@@ -1,12 +1,11 @@
-//! The cells of one sheet or text file, before anything is known of their meaning.
+//! The cells of a sheet, or of part of a text file, before anything is known of their meaning.
 
 use datasets::MOST_COLUMNS;
 use toolkit::ToolError;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::too_large;
+use super::{at_most_cells, too_large};
 
-const MOST_CELLS: usize = 25_000_000;
 const MOST_TEXT: usize = 400 << 20;
 const LONGEST_QUOTE: usize = 60;
 
@@ -41,6 +40,8 @@ pub struct Grid {
     pub sheet: String,
     /// `None` for a sheet, and for a text file of one column.
     pub separator: Option<u8>,
+    /// Whether more rows of the same table follow in another grid.
+    pub is_continued: bool,
     text: String,
     cells: Vec<Span>,
     /// Each row's line, and where its cells end.
@@ -70,8 +71,9 @@ impl Grid {
             let too_wide = || ToolError::new("TABLE_TOO_WIDE", format!("A table may have {MOST_COLUMNS} columns"));
             return if text.is_empty() { Ok(()) } else { Err(too_wide()) };
         }
-        if self.cells.len() >= MOST_CELLS || self.text.len() + text.len() > MOST_TEXT {
-            return Err(too_large(format!("A table may have {MOST_CELLS} cells and {} MiB of text", MOST_TEXT >> 20)));
+        at_most_cells(self.rows.len(), column)?;
+        if self.text.len() + text.len() > MOST_TEXT {
+            return Err(too_large(format!("A sheet may have {} MiB of text", MOST_TEXT >> 20)));
         }
         let (at, start) = (self.row_start(self.rows.len()) + column, self.text.len() as u32);
         match text.is_ascii() || is_nfc(text) {
@@ -92,17 +94,15 @@ impl Grid {
         }
     }
 
-    /// Repeats the top cell of a merged range in the rows beneath it.
-    pub fn fill_down(&mut self, column: usize, first_line: u32, last_line: u32) {
+    /// Repeats the top cell of a merged range in the rows beneath it. Gives that cell, if any row got it.
+    pub fn fill_down(&mut self, column: usize, first_line: u32, last_line: u32) -> Option<Cell<'_>> {
         let index_of = |line| self.rows.partition_point(|row| row.0 < line);
         let place = |index: usize| Some(self.row_start(index) + column).filter(|at| *at < self.rows[index].1 as usize);
-        let rows = index_of(first_line)..index_of(last_line.saturating_add(1));
-        let Some(top) = rows.clone().next().filter(|top| self.rows[*top].0 == first_line).and_then(place) else {
-            return;
-        };
-        for at in rows.filter_map(place).collect::<Vec<_>>() {
-            self.cells[at] = self.cells[top];
-        }
+        let mut rows = index_of(first_line)..index_of(last_line.saturating_add(1));
+        let top = rows.next().filter(|top| self.rows[*top].0 == first_line)?;
+        let (span, beneath) = (self.cells[place(top)?], rows.filter_map(place).collect::<Vec<_>>());
+        beneath.iter().for_each(|at| self.cells[*at] = span);
+        (!beneath.is_empty()).then(|| self.row(top).cell(column))
     }
 
     pub fn len(&self) -> usize {
@@ -118,6 +118,10 @@ impl Grid {
         Row { line, text: &self.text, cells: &self.cells[self.row_start(index)..end as usize] }
     }
 
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> {
+        (0..self.len()).map(|index| self.row(index))
+    }
+
     /// A place and what stands there, for a message.
     pub fn quote(&self, line: u32, text: &str) -> String {
         let text: String = text.chars().take(LONGEST_QUOTE).collect();
@@ -127,8 +131,7 @@ impl Grid {
         }
     }
 
-    pub fn quote_row(&self, index: usize) -> String {
-        let row = self.row(index);
+    pub fn quote_row(&self, row: Row) -> String {
         self.quote(row.line, &row.filled().map(|cell| cell.text).collect::<Vec<_>>().join(" | "))
     }
 }
@@ -144,7 +147,11 @@ impl<'a> Row<'a> {
         self.cells.get(column).map(cell).unwrap_or_default()
     }
 
-    pub fn filled(self) -> impl Iterator<Item = Cell<'a>> + Clone {
-        (0..self.width()).map(move |column| self.cell(column)).filter(|cell| !cell.text.is_empty())
+    pub fn cells(self) -> impl Iterator<Item = Cell<'a>> {
+        (0..self.width()).map(move |column| self.cell(column))
+    }
+
+    pub fn filled(self) -> impl Iterator<Item = Cell<'a>> {
+        self.cells().filter(|cell| !cell.text.is_empty())
     }
 }

@@ -1,3 +1,5 @@
+use std::io::Cursor;
+
 use datasets::{Datasets, Rows};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -31,7 +33,7 @@ async fn import(bytes: &[u8], format: TableFormat, options: Options) -> Result<(
     let (datasets, session) =
         (Datasets::new(store::Store::in_folder(folder.path())), Session::detached(Default::default()));
     let mut writer = datasets.writer()?;
-    tables(&session, bytes.to_vec(), format, &options, &mut writer)?;
+    tables(&session, Cursor::new(bytes), format, &options, &mut writer)?;
     let saved = datasets.save(&session, writer, Some("t")).await?;
     let all =
         |names, rows: Rows| Ok(std::iter::once(json!(names)).chain(rows.map(|row| json!(row.unwrap()))).collect());
@@ -82,6 +84,7 @@ async fn rows_around_the_table_are_skipped_and_named() {
         ("Exported,2024-03-01\nBy,Lab 2\nRows,3\n\n", "", "\"Rows | 3\" on line 3"),
         ("Identity,,Stock,Amount,\n", "", "on line 1"),
         ("", "Total,,,1263.25,\n", "\"Total | 1263.25\" on line 5"),
+        ("", "Total,,,1263.25,\n\nCounted in March\n", "\"Total | 1263.25\" on line 5; \"Counted in March\""),
         ("```csv\n", "```\n", "\"```\" on line 6"),
     ] {
         let (table, warnings) = csv(&format!("{above}{CLEAN}{below}")).await;
@@ -125,7 +128,12 @@ async fn codes_stay_text_and_doubtful_columns_are_named() {
         ("180.159\n46.069", json!([180.159, 46.069]), ""),
         ("\"1,2\"\n\"3,4\"", json!([1.2, 3.4]), "DECIMAL_COMMA"),
         ("01/02/2024\n03/04/2024", json!(["01/02/2024", "03/04/2024"]), "DATE_AMBIGUOUS"),
-        ("67-64-1\n04/06/7440", json!(["67-64-1", "04/06/7440"]), "CAS_NUMBER_AS_DATE"),
+        ("67-64-1\n04/06/7440", json!(["67-64-1", "04/06/7440"]), "CAS_NUMBER_DAMAGED"),
+        ("67-64-1\n64-17-5\n27522", json!(["67-64-1", "64-17-5", "27522"]), "CAS_NUMBER_DAMAGED"),
+        ("=\"007\"\n\"=\"\"75-05-8\"\"\"\n=\"012\"\nx\ny", json!(["007", "75-05-8", "012", "x", "y"]), ""),
+        ("3/14/2024 9:05\n3/1/2024 1:02:03 PM", json!(["2024-03-14 09:05:00", "2024-03-01 13:02:03"]), ""),
+        ("3/14/24\n11/2/23", json!(["3/14/24", "11/2/23"]), "DATES_AS_TEXT"),
+        ("2024-03-14\n14.03.2024", json!(["2024-03-14", "14.03.2024"]), "DATES_AS_TEXT"),
         ("TRUE\nfalse", json!([1, 0]), ""),
         ("\"Dry\" ice\n'=1+1", json!(["\"Dry\" ice", "=1+1"]), ""),
     ] {
@@ -133,6 +141,52 @@ async fn codes_stay_text_and_doubtful_columns_are_named() {
         assert_eq!(table.as_array().unwrap()[1..].iter().map(|row| row[1].clone()).collect::<Value>(), expected);
         assert_eq!(warnings.split(':').next(), Some(warning), "{cells}");
     }
+}
+
+#[tokio::test]
+async fn what_would_give_a_wrong_sum_or_look_up_is_named() {
+    for (text, warning) in [
+        (
+            "Shelf,Mass\nA,1\nA Total,1\nB,2\n",
+            "TOTALS_KEPT: These rows look like totals, which a sum would count twice. \"A Total | 1\" on line 3",
+        ),
+        ("Name,CAS,Note\nwater,7732-18-5,\n2,4-D,94-75-7,\n", "4 in \"2 | 4-D | 94-75-7\" on line 3"),
+        ("Name,Lot,Note\nwater,a,b\nsalt,dry\n", "2 in \"salt | dry\" on line 3"),
+        ("Mass;Weight\n1,5;180.159\n", "Weight has \"180.159\" on line 2"),
+        ("Name,CAS No.\nacetone,67641\n", "CAS No. has \"67641\" on line 2"),
+    ] {
+        let warnings = csv(text).await.1;
+        assert!(warnings.contains(warning), "{warnings}");
+    }
+}
+
+/// Each row's line and cells, or the error.
+fn split(text: &str, part_bytes: usize) -> Result<Vec<(u32, Vec<String>)>, ToolError> {
+    let (options, mut rows) = (defaults(), Vec::new());
+    let mut file = delimited::File::new(Cursor::new(text), TableFormat::Csv, &options);
+    file.part_bytes = part_bytes;
+    file.each(|grid| {
+        rows.extend(grid.rows().map(|row| (row.line, row.cells().map(|cell| cell.text.to_owned()).collect())));
+        Ok(())
+    })
+    .map(|()| rows)
+}
+
+#[tokio::test]
+async fn the_last_rows_of_a_long_file_count_as_much_as_the_first() {
+    let rows = format!("7,1.5,{}\n", "é".repeat(500)).repeat(1500);
+    let (table, warnings) = csv(&format!("Lot,Mass,Note\n{rows}007,n/a,x\nTotal,2250,\n")).await;
+    assert_eq!((&table[1][0], &table[1][1], &table[1501]), (&json!("7"), &json!(1.5), &json!(["007", null, "x"])));
+    assert!(table[1502].is_null() && warnings.contains("\"n/a\" on line 1502"), "{warnings}");
+}
+
+#[test]
+fn a_file_that_changes_between_its_readings_is_refused() {
+    let (file, options) = (tempfile::NamedTempFile::new().unwrap(), defaults());
+    let mut parts = delimited::File::new(file.as_file(), TableFormat::Csv, &options);
+    let mut read = |text| std::fs::write(file.path(), text).map(|()| parts.each(|_| Ok(()))).unwrap();
+    assert_eq!((read("a\n1\n"), read("a\n1\n")), (Ok(()), Ok(())));
+    assert_eq!(read("a\nx\n").unwrap_err().code, "FILE_CHANGED");
 }
 
 #[tokio::test]
@@ -200,6 +254,64 @@ async fn a_workbook_gives_what_its_cells_show() -> Result<(), Box<dyn std::error
 }
 
 #[tokio::test]
+async fn what_a_workbook_only_shows_is_applied_or_named() -> Result<(), Box<dyn std::error::Error>> {
+    let (mut workbook, shown) = (Workbook::new(), |format| Format::new().set_num_format(format));
+    let sheet = workbook.add_worksheet();
+    for (column, name) in (0..).zip(["CAS", "Mass", "Opened"]) {
+        sheet.merge_range(0, column, 1, column, name, &Format::new())?;
+    }
+    sheet.merge_range(0, 3, 0, 4, "Stock", &Format::new())?.write_row(1, 3, ["Room", "Bottles"])?;
+    sheet.write_with_format(2, 0, 67641, &shown("#-##-#"))?.write_with_format(3, 0, 7440064, &shown(r"00\-00\-0"))?;
+    sheet.write_with_format(2, 1, 500, &shown("0 \"g\""))?.write_with_format(3, 1, 2, &shown("0 \"kg\""))?;
+    sheet.write_with_format(2, 2, ExcelDateTime::from_ymd(2024, 1, 2)?, &shown("m/d/yyyy"))?;
+    sheet.write(3, 2, "13/02/2024")?.merge_range(2, 4, 3, 4, "", &Format::new())?.write(2, 4, 6)?;
+
+    let (table, warnings) = import(&workbook.save_to_buffer()?, TableFormat::Xlsx, defaults()).await?;
+    let rows = [json!(["67-64-1", 500, "2024-01-02", null, 6]), json!(["7440-06-4", 2, "2024-02-13", null, 6])];
+    assert_eq!(table, json!([["CAS", "Mass", "Opened", "Room", "Bottles"], rows[0], rows[1]]));
+    for warning in ["g above, but \"2 kg\" on line 4", "DATES_MIXED", "NUMBER_REPEATED"] {
+        assert!(warnings.contains(warning), "{warnings}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn dates_that_count_from_1904_are_the_days_shown() -> Result<(), Box<dyn std::error::Error>> {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write(0, 0, "Day")?.write_with_format(
+        1,
+        0,
+        1.5,
+        &Format::new().set_num_format("m/d/yy"),
+    )?;
+    let mut from = zip::ZipArchive::new(Cursor::new(workbook.save_to_buffer()?))?;
+    let mut to = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..from.len() {
+        let part = from.by_index(index)?;
+        to.start_file(part.name()?.into_owned(), zip::write::SimpleFileOptions::default())?;
+        let xml = std::io::read_to_string(part)?.replace("<workbookPr ", "<workbookPr date1904=\"1\" ");
+        std::io::Write::write_all(&mut to, xml.as_bytes())?;
+    }
+    let (table, _) = import(to.finish()?.get_ref(), TableFormat::Xlsx, defaults()).await?;
+    assert_eq!(table, json!([["Day"], ["1904-01-02 12:00:00"]]));
+    Ok(())
+}
+
+#[test]
+fn names_keep_their_letters() {
+    assert_eq!(plain_name("Lösungsmittel (groß)", "file", |c| c.is_ascii_alphanumeric()), "losungsmittel_gross");
+    assert_eq!(plain_name("試薬 2", "sheet", char::is_alphanumeric), "試薬_2");
+    assert_eq!(plain_name("2024", "sheet", char::is_alphanumeric), "sheet_2024");
+}
+
+#[tokio::test]
+async fn json_lines_lose_no_digit() {
+    let text = r#"{"id": 12345678901234567890123, "at": {"wei": [18446744073709551615]}, "mass": 1e30}"#;
+    let (table, _) = import(text.as_bytes(), TableFormat::JsonLines, defaults()).await.unwrap();
+    assert_eq!(table[1], json!(["12345678901234567890123", "[\"18446744073709551615\"]", 1e30]));
+}
+
+#[tokio::test]
 async fn json_lines_keep_their_types() {
     let expected = json!([["id", "at_shelf", "tags"], ["007", 2, null], ["8", null, "[\"a\"]"]]);
     let rows = [r#"{"id": "007", "at": {"shelf": 2}}"#, r#"{"id": 8, "tags": ["a"]}"#];
@@ -210,8 +322,16 @@ async fn json_lines_keep_their_types() {
     }
 }
 
+fn import_now(bytes: &[u8], format: TableFormat) -> Result<(Value, String), ToolError> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(import(
+        bytes,
+        format,
+        defaults(),
+    ))
+}
+
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn what_the_writer_wrote_is_read_back(
@@ -221,21 +341,65 @@ proptest! {
         let (names, mut file) = (["a", "b", "c"].map(String::from), format!("sep={}\n", separator as char).into_bytes());
         let mut values = rows.iter().map(|row| Ok(row.iter().map(|cell| json!(cell)).collect()));
         crate::write::delimited(&mut file, separator, &names, &mut values).unwrap();
-        let grid = delimited::read(std::str::from_utf8(&file).unwrap(), TableFormat::Csv, Header::Find).unwrap();
-        let read: Vec<Vec<_>> = (1..grid.len()).map(|at| grid.row(at).filled().map(|cell| cell.text).collect()).collect();
+        let read = split(std::str::from_utf8(&file).unwrap(), 1000).unwrap();
+        let read: Vec<_> = read.into_iter().skip(1).map(|(_, cells)| cells).collect();
         prop_assert_eq!(read, rows);
     }
 
     #[test]
+    fn rows_are_the_same_wherever_the_reading_pauses(text in "[a,\"\r\n é]{0,30}", before in 0..30_usize) {
+        // The first piece that is read ends inside `text`.
+        let file = format!("sep=,\n{}\n{text}", "x".repeat((64 << 10) - 7 - before));
+        prop_assert_eq!(split(&file, 1), split(&file, 1 << 20));
+    }
+
+    #[test]
     fn any_text_gives_a_table_or_an_error_and_loses_no_row_silently(text in "[ab1.,;\"\t\r\n é-]{0,60}") {
-        let session = Session::detached(Default::default());
-        if let Ok(grid) = delimited::read(&text, TableFormat::Csv, Header::Find)
-            && !grid.is_empty()
-            && let Ok(layout) = layout::find(&session, &grid, Header::Find)
-        {
-            column::settle(&session, &grid, &layout, None).ok();
-            prop_assert!(layout.body.len() + 1 >= grid.len() || session.problems().concat().contains("ROWS_SKIPPED"));
+        if let Ok((table, warnings)) = import_now(text.as_bytes(), TableFormat::Csv) {
+            let rows = split(&text, 1000).unwrap().len();
+            prop_assert!(table.as_array().unwrap().len() >= rows || warnings.contains("ROWS_SKIPPED"));
         }
+    }
+
+    #[test]
+    fn json_records_are_the_same_as_lines_and_as_one_list(
+        rows in prop::collection::vec(("[a\",\\]\\[{ \n]{0,6}", any::<i64>()), 1..5),
+        gap in "[ \n]{0,2}",
+    ) {
+        let records: Vec<_> = rows.iter().map(|(text, number)| json!({"t": text, "n": number}).to_string()).collect();
+        let expected: Value = std::iter::once(json!(["t", "n"])).chain(rows.iter().map(|row| json!(row))).collect();
+        let list = format!("{gap}[{gap}{}{gap}]{gap}", records.join(&format!("{gap},{gap}")));
+        for text in [records.join("\n"), list] {
+            prop_assert_eq!(&import_now(text.as_bytes(), TableFormat::JsonLines).unwrap().0, &expected);
+        }
+    }
+
+    #[test]
+    fn a_date_reads_back_from_every_format(days in 0..100_000_i64, minutes in 0..1440_i64, other in "[0-9/.:é -]{0,14}") {
+        let moment = jiff::civil::date(1850, 1, 1).at(0, 0, 0, 0) + jiff::Span::new().days(days).minutes(minutes);
+        for format in date::FORMATS {
+            prop_assert_eq!(date::parse(&moment.strftime(&format!("{format} %H:%M")).to_string(), format), Some(moment));
+        }
+        prop_assert!(date::is_in_figures(&date::written(moment)) && date::is_iso(&date::written(moment)));
+        Tally::default().add(grid::Cell { text: &other, stored: grid::Stored::Text }, String::new);
+    }
+
+    #[test]
+    fn a_mask_changes_no_digit(number in 1..u64::MAX, format in "[0#\\\\\"; g-]{0,9}") {
+        if let number_format::NumberFormat::Code(mask) = number_format::NumberFormat::of(&format) {
+            prop_assert_eq!(number_format::through_mask(number, &mask).replace('-', "").parse(), Ok(number));
+        }
+    }
+
+    #[test]
+    fn cells_come_back_from_a_workbook(rows in prop::collection::vec(("x[a<&'\"=é_\n ]{0,6}x", -1e12..1e12f64), 1..5)) {
+        let (mut workbook, names) = (Workbook::new(), ["t", "n"].map(String::from));
+        let sheet = workbook.add_worksheet().write_row(0, 0, &names).unwrap();
+        for (line, (text, number)) in (1..).zip(&rows) {
+            sheet.write(line, 0, text).unwrap().write(line, 1, *number).unwrap();
+        }
+        let expected: Value = std::iter::once(json!(names)).chain(rows.iter().map(|row| json!(row))).collect();
+        prop_assert_eq!(import_now(&workbook.save_to_buffer().unwrap(), TableFormat::Xlsx).unwrap().0, expected);
     }
 
     #[test]

@@ -1,24 +1,30 @@
 //! xlsx.
 
+use std::collections::HashMap;
 use std::fmt::Write;
-use std::io::Cursor;
+use std::io::{BufReader, Read, Seek};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use toolkit::{Session, ToolError};
 
 use super::grid::{Grid, Stored};
+use super::number_format::{NumberFormat, through_mask};
 use super::{damaged, still_wanted, too_large};
 
 const LARGEST_UNPACKED: u64 = 1 << 30;
 
-type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
-
-/// The sheet that is asked for, or else every visible one that holds anything.
-pub fn sheets(session: &Session, bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, ToolError> {
-    if unpacked_size(bytes).is_some_and(|size| size > LARGEST_UNPACKED) {
+/// The sheet that is asked for, or else every visible one that holds anything. Each is read when it is wanted.
+pub fn sheets(
+    session: &Session,
+    file: impl Read + Seek,
+    wanted: Option<&str>,
+) -> Result<impl Iterator<Item = Result<Grid, ToolError>>, ToolError> {
+    let mut file = BufReader::new(file);
+    if unpacked_size(&mut file).is_some_and(|size| size > LARGEST_UNPACKED) {
         return Err(too_large(format!("A workbook may unpack to {} MiB", LARGEST_UNPACKED >> 20)));
     }
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    file.rewind().map_err(super::unreadable)?;
+    let mut workbook = Xlsx::new(file).map_err(unreadable)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     if let Some(wanted) = wanted {
@@ -30,19 +36,15 @@ pub fn sheets(session: &Session, bytes: &[u8], wanted: Option<&str>) -> Result<V
             );
         }
     }
-    let mut grids = Vec::new();
-    for sheet in sheets {
-        if wanted.is_none() && sheet.visible != SheetVisible::Visible {
-            session.warn(ToolError::new("SHEET_SKIPPED", "Hidden; name it as sheet to import it").context(sheet.name));
-            continue;
-        }
-        grids.extend(Some(read(session, &mut workbook, &sheet.name)?).filter(|grid| !grid.is_empty()));
+    for hidden in sheets.extract_if(.., |sheet| wanted.is_none() && sheet.visible != SheetVisible::Visible) {
+        session.warn(ToolError::new("SHEET_SKIPPED", "Hidden; name it as sheet to import it").context(hidden.name));
     }
-    Ok(grids)
+    let grids = sheets.into_iter().map(move |sheet| read(session, &mut workbook, &sheet.name));
+    Ok(grids.filter(|grid| !grid.as_ref().is_ok_and(Grid::is_empty)))
 }
 
-fn unpacked_size(bytes: &[u8]) -> Option<u64> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
+fn unpacked_size(file: impl Read + Seek) -> Option<u64> {
+    let mut archive = zip::ZipArchive::new(file).ok()?;
     (0..archive.len()).try_fold(0, |sum: u64, index| Some(sum.saturating_add(archive.by_index_raw(index).ok()?.size())))
 }
 
@@ -53,11 +55,11 @@ fn unreadable(error: XlsxError) -> ToolError {
     }
 }
 
-fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, ToolError> {
+fn read(session: &Session, workbook: &mut Xlsx<impl Read + Seek>, name: &str) -> Result<Grid, ToolError> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-    let digits: Vec<_> =
-        cells.styles().iter().map(|style| padded_digits(&style.number_format.as_ref()?.format_code)).collect();
-    let mut grid = Grid::new(name, None);
+    let formats: Vec<_> =
+        cells.styles().iter().map(|style| Some(NumberFormat::of(&style.number_format.as_ref()?.format_code))).collect();
+    let (mut grid, mut first_units) = (Grid::new(name, None), HashMap::new());
     let (mut open_row, mut width, mut text, mut has_valueless_cell) = (0, 0, String::new(), false);
     let end_row = |grid: &mut Grid, row: u32, width: usize| {
         // A merged range may reach into cells that the file leaves out.
@@ -71,7 +73,16 @@ fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, 
         }
         has_valueless_cell |= *cell.get_value() == DataRef::Empty;
         text.clear();
-        let stored = write_cell(&mut text, cell.get_value(), digits.get(style).copied().flatten());
+        let format = formats.get(style).and_then(Option::as_ref).unwrap_or(&NumberFormat::Plain);
+        let stored = write_cell(&mut text, cell.get_value(), format);
+        if let (NumberFormat::Unit(unit), Stored::Number) = (format, stored) {
+            let (first, has_warned) = first_units.entry(column).or_insert((unit, false));
+            if *first != unit && !std::mem::replace(has_warned, true) {
+                let message = "A column's cells show different units, which their numbers do not hold";
+                let place = grid.quote(row + 1, &format!("{text} {unit}"));
+                session.warn(ToolError::new("UNITS_DIFFER", message).context(format!("{first} above, but {place}")));
+            }
+        }
         if !text.is_empty() {
             width = width.max(column as usize + 1);
             grid.push(column as usize, &text, stored)?;
@@ -80,10 +91,15 @@ fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, 
     end_row(&mut grid, open_row, width)?;
     drop(cells);
     // Each of these reads the sheet again, so only where a blank needs explaining.
-    if (0..grid.len()).any(|index| grid.row(index).filled().count() < width) {
+    if grid.rows().any(|row| row.filled().count() < width) {
         for range in workbook.merge_cells_by_sheet_name(name).map_err(unreadable)? {
             still_wanted(session)?;
-            grid.fill_down(range.start.1 as usize, range.start.0 + 1, range.end.0.saturating_add(1));
+            let line = range.start.0 + 1;
+            let repeated = grid.fill_down(range.start.1 as usize, line, range.end.0.saturating_add(1));
+            if let Some(number) = repeated.filter(|cell| cell.stored == Stored::Number).map(|it| it.text.to_owned()) {
+                let message = "Each row got the number that is merged over them, so a sum would count it for each";
+                session.warn(ToolError::new("NUMBER_REPEATED", message).context(grid.quote(line, &number)));
+            }
         }
     }
     if has_valueless_cell {
@@ -93,7 +109,11 @@ fn read(session: &Session, workbook: &mut Workbook, name: &str) -> Result<Grid, 
 }
 
 /// A program that writes workbooks often leaves their formulas to be calculated when they are opened.
-fn warn_of_uncalculated(session: &Session, workbook: &mut Workbook, grid: &Grid) -> Result<(), ToolError> {
+fn warn_of_uncalculated(
+    session: &Session,
+    workbook: &mut Xlsx<impl Read + Seek>,
+    grid: &Grid,
+) -> Result<(), ToolError> {
     let mut cells = workbook.worksheet_cells_reader(&grid.sheet).map_err(unreadable)?;
     while let Some(cell) = cells.next_cell_with_formula().map_err(unreadable)? {
         if let (DataRef::Empty, Some(formula)) = (&cell.value, &cell.formula) {
@@ -106,15 +126,10 @@ fn warn_of_uncalculated(session: &Session, workbook: &mut Workbook, grid: &Grid)
     Ok(())
 }
 
-/// The width of a format such as `00000`, which shows a code's leading zeros.
-fn padded_digits(format: &str) -> Option<usize> {
-    (format.len() > 1 && format.bytes().all(|byte| byte == b'0')).then_some(format.len())
-}
-
-fn write_cell(text: &mut String, value: &DataRef, digits: Option<usize>) -> Stored {
-    let (written, stored) = match (value, digits) {
-        (DataRef::Float(number), Some(digits)) if number.fract() == 0.0 => {
-            (write!(text, "{number:0digits$}"), Stored::Text)
+fn write_cell(text: &mut String, value: &DataRef, format: &NumberFormat) -> Stored {
+    let (written, stored) = match (value, format) {
+        (DataRef::Float(number), NumberFormat::Code(mask)) if *number == *number as u64 as f64 => {
+            (text.write_str(&through_mask(*number as u64, mask)), Stored::Text)
         }
         (DataRef::Float(number), _) => (write!(text, "{number}"), Stored::Number),
         (DataRef::Int(number), _) => (write!(text, "{number}"), Stored::Number),

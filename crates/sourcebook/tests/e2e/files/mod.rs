@@ -66,6 +66,42 @@ fn imports_outlast_eviction() {
     client.call("sql", count).data();
 }
 
+/// A PDF of one page that shows `lines`.
+fn pdf(lines: &[&str]) -> String {
+    let shown: String = lines.iter().map(|line| format!("({line}) ' ")).collect();
+    let content = format!("BT /F 12 Tf 16 TL 72 720 Td {shown}ET");
+    let objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 4 0 R>>>>/Contents 5 0 R>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        &format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()),
+    ];
+    let (mut file, mut index) = ("%PDF-1.4\n".to_owned(), "xref\n0 6\n0000000000 65535 f \n".to_owned());
+    for (number, object) in (1..).zip(objects) {
+        index += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    format!("{file}{index}trailer\n<</Size 6/Root 1 0 R>>\nstartxref\n{}\n%%EOF\n", file.len())
+}
+
+#[test]
+fn a_pdf_becomes_a_source_that_can_be_searched_and_quoted() {
+    let lines = ["Store the drum in a cool and dry place, well away", "from any flame. The flash point is 12 degrees."];
+    let product = product_with("sheets/safety.pdf", &pdf(&lines));
+    let mut client = product.client();
+    client.call("create_research_plan", json!({"topic": "Storage"})).data();
+    let imported = import(&mut client, "sheets/safety.pdf");
+    assert_eq!(imported["pages"], 1);
+    let found = &client.call("list_resources", json!({"query": "flame"})).data()["resources"][0].clone();
+    assert_eq!((&found["resource"], &found["url"]), (&imported["resource"], &json!("file:safety.pdf")));
+    let finding = json!({"section": "evidence", "claim": "It burns", "resource": found["resource"], "quote": "away from any flame"});
+    assert_eq!(client.call("add_finding", finding).data()["status"], "verified");
+
+    std::fs::write(product.project().join("cut.pdf"), &pdf(&lines)[..100]).unwrap();
+    assert_eq!(client.call("import_file", json!({"filename": "cut.pdf"})).code(), "PDF_CUT_SHORT");
+}
+
 #[test]
 fn hidden_outside_and_unknown_files_are_refused() {
     let product = product_with(".private/keys.txt", "The key is hidden here.");
