@@ -34,7 +34,7 @@ impl App {
             Some(url) => Store::in_postgres(&url, &settings.home()?),
             None => Store::in_folder(&settings.home()?),
         };
-        let store = store.with_cache_limit(settings.cache_mib << 20);
+        let store = store.with_cache_limit(settings.cache_mib << 20).with_quota(settings.team.quota_mib << 20);
         let config = upstream::Config {
             base: settings.upstream_base.clone(),
             offline: settings.offline,
@@ -59,6 +59,8 @@ impl App {
             result_chars: settings.result_chars as usize,
             call_time: Duration::from_secs(settings.call_seconds),
             project_roots: settings.project_roots(self.interface),
+            subject_file_bytes: Some(settings.team.quota_mib << 20),
+            save_scopes: Vec::from_iter((!self.is_connector()).then(|| "data:write".to_owned())),
             support_email: settings.support_email.clone(),
             secrets: settings.secrets(),
             listed_tools: settings.mode.listed_tools().filter(|_| self.interface != Interface::Cli),

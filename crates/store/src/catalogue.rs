@@ -16,6 +16,7 @@ pub(crate) const SCHEMA: &str = "
         kept BIGINT NOT NULL,
         complete BIGINT NOT NULL,
         used_at BIGINT NOT NULL,
+        bytes BIGINT NOT NULL,
         about TEXT NOT NULL,
         PRIMARY KEY (subject, name)
     );
@@ -100,7 +101,11 @@ pub(crate) fn persist(draft: TempPath, path: &Path) -> Result<()> {
         return Ok(());
     }
     let on_disk = std::fs::File::options().write(true).open(&draft).and_then(|file| file.sync_all());
-    on_disk.and_then(|()| Ok(draft.persist(path)?)).map_err(|error| Error::io(path, &error))
+    match on_disk.and_then(|()| Ok(draft.persist(path)?)) {
+        // Another call got there first, and Windows does not replace a file that is open.
+        Err(_) if path.exists() => Ok(()),
+        outcome => outcome.map_err(|error| Error::io(path, &error)),
+    }
 }
 
 fn is_listed(tx: &mut dyn Tx, file: &str) -> Result<bool> {
@@ -125,19 +130,23 @@ impl Catalogue<'_> {
     /// Gives that name. A complete dataset is never replaced.
     pub async fn add(&self, names: Vec<String>, new: Listing, draft: TempPath) -> Result<Option<String>> {
         let (subject, path) = (self.subject.clone(), self.path(&new));
+        let bytes = draft.metadata().map_err(|error| Error::io(&draft, &error))?.len();
+        let _room = self.store.room_for(&subject, bytes).await?;
         let upload = match self.store.dialect {
             Dialect::Sqlite => None,
             Dialect::Postgres => shared_files::upload(&self.store.library, &new.file, &draft).await?,
         };
         let add = move |tx: &mut dyn Tx| {
             tx.lock("datasets")?;
-            let sql = "INSERT INTO datasets VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (subject, name) DO UPDATE
-                       SET file = ?3, complete = ?5, used_at = ?6, about = ?7,
+            let sql =
+                "INSERT INTO datasets VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (subject, name) DO UPDATE
+                       SET file = ?3, complete = ?5, used_at = ?6, bytes = ?7, about = ?8,
                            kept = CASE WHEN datasets.kept = 1 THEN 1 ELSE ?4 END
                        WHERE datasets.file = ?3 OR datasets.complete = 0";
             let now = tx.now()?;
             for name in names {
-                if tx.execute(sql, params![&subject, &name, &new.file, new.kept, new.complete, now, &new.about])? == 0 {
+                let row = params![&subject, &name, &new.file, new.kept, new.complete, now, bytes as i64, &new.about];
+                if tx.execute(sql, row)? == 0 {
                     continue;
                 }
                 match tx.dialect() {

@@ -24,6 +24,7 @@ mod cache;
 mod catalogue;
 pub mod db;
 mod error;
+mod quota;
 pub mod research;
 mod retractions;
 mod search;
@@ -35,6 +36,7 @@ mod sweep;
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use body::{Body, Spool};
 pub use cache::{Cache, Entry, Hit, Pin};
@@ -77,6 +79,7 @@ pub struct Store {
     slots: Db,
     library: Db,
     cache_limit: u64,
+    quota: Option<Arc<quota::Quota>>,
     dialect: Dialect,
 }
 
@@ -92,6 +95,7 @@ impl Store {
             slots: Db::sqlite(folder.join("slots.db"), &SLOTS),
             library: Db::sqlite(folder.join("library.db"), &LIBRARY),
             cache_limit: Self::CACHE_LIMIT,
+            quota: None,
             dialect: Dialect::Sqlite,
         }
     }
@@ -104,6 +108,7 @@ impl Store {
             slots: Db::postgres(url, &SLOTS),
             library: Db::postgres(url, &LIBRARY),
             cache_limit: Self::CACHE_LIMIT,
+            quota: None,
             dialect: Dialect::Postgres,
         }
     }

@@ -130,6 +130,7 @@ impl Sources<'_> {
         if unsaved.is_empty() {
             return Ok((ids, false));
         }
+        let _room = self.store.room_for(subject, unsaved.iter().map(|(_, it)| it.text.len() as u64).sum()).await?;
         let write = move |tx: &mut dyn Tx| {
             save(tx, &owner, research.as_ref(), &unsaved)?;
             sweep::is_due(tx)

@@ -1,5 +1,9 @@
 //! Who is calling, through what, and with which scopes.
 
+use std::time::SystemTime;
+
+use crate::ToolError;
+
 /// The way a call arrived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Interface {
@@ -19,6 +23,8 @@ pub struct Caller {
     pub subject: String,
     /// The scopes granted, or `None` for no restriction.
     pub scopes: Option<Vec<String>>,
+    /// When the caller's token ends.
+    pub expires: Option<SystemTime>,
     /// The client's name and version, if it gave them.
     pub client: Option<String>,
     /// The way the call arrived.
@@ -26,6 +32,11 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// Whether this is the local user, and not one subject of a team.
+    pub fn is_local(&self) -> bool {
+        self.subject.is_empty()
+    }
+
     /// Whether the caller holds `scope`. `x:write` implies `x:read`.
     pub fn holds(&self, scope: &str) -> bool {
         let implies = |granted: &str| {
@@ -41,10 +52,10 @@ impl Caller {
     }
 
     /// An `INSUFFICIENT_SCOPE` error unless the caller holds every one of `scopes`.
-    pub fn authorise(&self, scopes: &[String]) -> Result<(), crate::ToolError> {
+    pub fn authorise(&self, scopes: &[String]) -> Result<(), ToolError> {
         if self.holds_all(scopes) {
             return Ok(());
         }
-        Err(crate::ToolError::new("INSUFFICIENT_SCOPE", format!("This needs the scope {}", scopes.join(" "))))
+        Err(ToolError::new("INSUFFICIENT_SCOPE", format!("This needs the scope {}", scopes.join(" "))))
     }
 }

@@ -1,7 +1,6 @@
 //! The one way through a call: authorise, check the arguments, run the tool, catch everything, build the result.
 
 use std::panic::AssertUnwindSafe;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -135,10 +134,16 @@ async fn run(session: &Session, tool: &Tool, mut given: Value) -> Result<Object,
         problems.into_iter().for_each(|problem| session.error(problem));
         ToolError::recorded()
     })?;
+    if arguments.contains_key("saveAs") {
+        session.caller().authorise(&session.registry().options().save_scopes)?;
+    }
     let checked = arguments.clone();
     let project = match tool.project {
         ProjectArgument::None => None,
-        _ => open_project(session, arguments.shift_remove("project"))?,
+        _ => {
+            let given = arguments.shift_remove("project");
+            Project::of_call(session, given.as_ref().and_then(Value::as_str), tool.is_destructive()).await?
+        }
     };
     let refresh = tool.is_refreshable() && arguments.shift_remove("refresh").is_some_and(|flag| flag == true);
     let save_as = tool.savable.then(|| arguments.shift_remove("saveAs")).flatten();
@@ -151,15 +156,6 @@ async fn run(session: &Session, tool: &Tool, mut given: Value) -> Result<Object,
         fit::save(session, &name, &mut data).await?;
     }
     Ok(data)
-}
-
-fn open_project(session: &Session, given: Option<Value>) -> Result<Option<Project>, ToolError> {
-    let roots = &session.registry().options().project_roots;
-    match (given.as_ref().and_then(Value::as_str), roots.as_slice()) {
-        (Some(path), _) => Project::open(Path::new(path), roots).map(Some),
-        (None, [only]) => Project::open(only, roots).map(Some),
-        (None, _) => Ok(None),
-    }
 }
 
 /// Replaces each list argument that was given as `column:{reference}` by the values that it refers to.

@@ -62,6 +62,7 @@ mod registry;
 pub mod render;
 mod resource;
 mod schema;
+mod secrets;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -80,6 +81,7 @@ pub use project::Project;
 pub use prompt::Prompt;
 pub use registry::{Options, Registry};
 pub use resource::{Resource, Variables};
+pub use secrets::redact;
 pub use session::{Event, Session};
 pub use tool::Tool;
 

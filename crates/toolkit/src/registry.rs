@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::SecretString;
 use tokio::sync::broadcast;
 
 use crate::hooks::NoHooks;
@@ -27,11 +27,16 @@ pub struct Options {
     pub result_chars: usize,
     /// The time limit of an MCP call.
     pub call_time: Duration,
-    /// The folders that a `project` argument may lie in. With exactly one, `project` defaults to it.
+    /// The folders that a `project` argument may lie in. With exactly one, `project` defaults to it. Every subject
+    /// but the local user is confined to a folder of its own in each.
     pub project_roots: Vec<PathBuf>,
+    /// Once a subject's own folders hold this much, a destructive tool gets no project.
+    pub subject_file_bytes: Option<u64>,
+    /// The scopes that a call with `saveAs` needs, besides those of its tool.
+    pub save_scopes: Vec<String>,
     /// The recipient in the report link that a failure logs.
     pub support_email: Option<String>,
-    /// Values to remove from errors, warnings and logs.
+    /// Values to [`crate::redact`] from errors, warnings and logs.
     pub secrets: Vec<SecretString>,
     /// If set, clients see only these tools. The others can still be reached by inner calls.
     pub listed_tools: Option<Vec<String>>,
@@ -51,6 +56,8 @@ impl Options {
             result_chars: 16_000,
             call_time: Duration::from_secs(45),
             project_roots: Vec::new(),
+            subject_file_bytes: None,
+            save_scopes: Vec::new(),
             support_email: None,
             secrets: Vec::new(),
             listed_tools: None,
@@ -149,10 +156,10 @@ impl Registry {
         self.options.listed_tools.as_ref().is_none_or(|listed| listed.iter().any(|name| name == tool.name()))
     }
 
-    /// Every scope that a tool or a resource needs, in order of name.
+    /// Every scope that a tool, a resource or `saveAs` needs, in order of name.
     pub fn scopes(&self) -> Vec<String> {
         let all = self.tools.iter().flat_map(Tool::scopes).chain(self.resources.iter().flat_map(Resource::scopes));
-        all.cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        all.chain(&self.options.save_scopes).cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     /// Every resource and resource template.
@@ -176,8 +183,7 @@ impl Registry {
 
     /// `text` without the secrets of [`Options::secrets`].
     pub fn redact(&self, text: &str) -> String {
-        let secrets = self.options.secrets.iter().map(ExposeSecret::expose_secret).filter(|secret| !secret.is_empty());
-        secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
+        crate::redact(text, &self.options.secrets)
     }
 
     pub(crate) fn groups(&self, diagnostics: &Diagnostics) -> Vec<Group> {

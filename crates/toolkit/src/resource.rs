@@ -81,6 +81,11 @@ impl Resource {
 }
 
 impl Registry {
+    /// The scopes that reading `uri` needs.
+    pub(crate) fn scopes_to_read(&self, uri: &str) -> &[String] {
+        self.resources().iter().find(|resource| resource.matches(uri).is_some()).map_or(&[], Resource::scopes)
+    }
+
     /// Reads a resource.
     pub async fn read(self: &Arc<Self>, uri: &str, call: Call) -> Result<Content, Failure> {
         let session = Session::open(self.clone(), uri, call);

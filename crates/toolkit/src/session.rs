@@ -141,7 +141,7 @@ impl Session {
     pub fn project(&self) -> Result<&Project, ToolError> {
         self.0.input.get().and_then(|input| input.project.as_ref()).ok_or_else(|| {
             ToolError::new("MISSING_ARGUMENT", "project is required")
-                .context(crate::project::list_roots(&self.registry().options().project_roots))
+                .context(crate::project::list_roots(&crate::project::roots_of(self)))
         })
     }
 

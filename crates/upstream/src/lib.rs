@@ -24,6 +24,7 @@
 //! ```
 
 mod checkpoint;
+mod direct;
 mod fault;
 mod fetch;
 mod guard;

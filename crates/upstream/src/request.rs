@@ -228,10 +228,7 @@ impl Request {
 
     /// `text` without this request's secrets, which some services echo.
     pub(crate) fn redact(&self, text: &str) -> String {
-        let secrets = self.secret_params.iter().chain(&self.secret_headers).map(|(_, value)| value.expose_secret());
-        secrets
-            .filter(|secret| !secret.is_empty())
-            .fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
+        toolkit::redact(text, self.secret_params.iter().chain(&self.secret_headers).map(|(_, value)| value))
     }
 
     /// Equal for requests that get the same reply within one `scope`.

@@ -1,4 +1,4 @@
-//! `sourcebook research`, `sourcebook dataset` and `sourcebook cache`: what the local user has stored.
+//! `sourcebook research`, `sourcebook dataset` and `sourcebook cache`: what is stored.
 
 use std::process::ExitCode;
 
@@ -7,6 +7,23 @@ use serde_json::{Value, json};
 use toolkit::{Call, Caller, Interface, Session, ToolError, cli, render};
 
 use crate::app::App;
+
+#[derive(Args)]
+pub struct Of<C: Subcommand> {
+    /// Act for this subject of a team
+    #[arg(long, global = true)]
+    subject: Option<String>,
+    #[command(subcommand)]
+    command: C,
+}
+
+impl<C: Subcommand> Of<C> {
+    fn session(&self) -> Session {
+        let subject = self.subject.clone().unwrap_or_default();
+        let caller = Caller { subject, interface: Interface::Cli, ..Caller::default() };
+        Session::detached(Call { caller, ..Call::default() })
+    }
+}
 
 #[derive(Subcommand)]
 pub enum Research {
@@ -66,38 +83,39 @@ impl Style {
     }
 }
 
-fn session() -> Session {
-    Session::detached(Call { caller: Caller { interface: Interface::Cli, ..Caller::default() }, ..Call::default() })
-}
-
-impl Research {
+impl Of<Research> {
     pub async fn run(self, app: &App) -> Result<ExitCode, ToolError> {
-        let (workspace, session) = (&app.workspace, &session());
-        Ok(match self {
-            Self::List(style) => {
+        let (workspace, session) = (&app.workspace, &self.session());
+        Ok(match self.command {
+            Research::List(style) => {
                 let all = workspace.overviews(session).await?;
                 style.print(&json!({"count": all.len(), "researches": all}))
             }
-            Self::Show { id, style } => {
+            Research::Show { id, style } => {
                 let format = if style.json { research::Format::Json } else { research::Format::Markdown };
                 cli::print(workspace.render(session, &id, format).await?.trim_end())
             }
-            Self::Export { id, mut flags } => {
+            Research::Export { .. } if self.subject.is_some() => {
+                return Err(
+                    ToolError::invalid("export takes no --subject").context("Use show, which prints the report")
+                );
+            }
+            Research::Export { id, mut flags } => {
                 flags.push(format!("--research={id}"));
                 cli::run(&app.registry()?, "export_report", &flags).await
             }
-            Self::Delete { id } => {
+            Research::Delete { id } => {
                 workspace.delete(session, &id).await.map(|()| cli::print(&format!("Deleted {id}")))?
             }
         })
     }
 }
 
-impl Dataset {
+impl Of<Dataset> {
     pub async fn run(self, app: &App) -> Result<ExitCode, ToolError> {
-        let (datasets, session) = (&app.datasets, &session());
-        match self {
-            Self::List(style) => {
+        let (datasets, session) = (&app.datasets, &self.session());
+        match self.command {
+            Dataset::List(style) => {
                 let row = |about: &datasets::About| {
                     let tables: Vec<_> = about.tables.iter().map(|it| format!("{} ({})", it.name, it.rows)).collect();
                     json!({"name": about.name, "tables": tables, "complete": about.complete, "madeBy": about.tool,
@@ -106,7 +124,7 @@ impl Dataset {
                 let all: Vec<_> = datasets.list(session).await?.iter().map(row).collect();
                 Ok(style.print(&json!({"count": all.len(), "datasets": all})))
             }
-            Self::Delete { name } => {
+            Dataset::Delete { name } => {
                 let name = datasets.about(session, &name).await?.name;
                 datasets.catalogue(session).remove(&name).await?;
                 Ok(cli::print(&format!("Deleted {name}")))

@@ -43,11 +43,9 @@ enum Command {
     /// Run a JavaScript file that calls the tools
     Run(script::Script),
     /// List, show, export and delete researches
-    #[command(subcommand)]
-    Research(housekeeping::Research),
+    Research(housekeeping::Of<housekeeping::Research>),
     /// List and delete datasets
-    #[command(subcommand)]
-    Dataset(housekeeping::Dataset),
+    Dataset(housekeeping::Of<housekeeping::Dataset>),
     /// Show and prune the HTTP cache
     #[command(subcommand)]
     Cache(housekeeping::Cache),

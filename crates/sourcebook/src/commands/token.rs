@@ -43,3 +43,20 @@ fn lifetime(text: &str) -> Result<Duration, String> {
     });
     seconds.map(Duration::from_secs).ok_or_else(|| "it must be a number and s, m, h or d, such as 12h".into())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_lifetime_is_a_count_and_one_unit(count in 1..=u32::MAX, other in "[a-ce-gi-lé.-]{0,3}") {
+            let seconds = |unit: &str| super::lifetime(&format!(" {count}{unit}")).ok().map(|it| it.as_secs());
+            let expected = [1, 60, 3600, 86_400].map(|each| Some(u64::from(count) * each));
+            prop_assert_eq!(["s", "m", "h", "d"].map(seconds), expected);
+            prop_assert_eq!(seconds(&other), None);
+        }
+    }
+}

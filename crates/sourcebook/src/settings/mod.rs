@@ -122,9 +122,9 @@ impl Settings {
         ]
     }
 
-    /// Every secret, so that none is ever shown.
+    /// What an upstream could echo. The token secret and the store's password never become part of any text.
     pub fn secrets(&self) -> Vec<SecretString> {
-        self.keys().into_iter().filter_map(|(_, key)| key.clone()).chain(self.team.secrets()).collect()
+        self.keys().into_iter().filter_map(|(_, key)| key.clone()).collect()
     }
 }
 

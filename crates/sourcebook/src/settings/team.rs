@@ -53,6 +53,9 @@ pub struct Team {
     /// A postgres:// URL, for replicas [default: SQLite in the data folder]
     #[arg(long, env = "SOURCEBOOK_STORE", value_parser = secret)]
     store: Option<SecretString>,
+    /// Most that one subject of a team may store, in MiB; its project folders may take as much again
+    #[arg(long, env = "SOURCEBOOK_QUOTA_MIB", default_value_t = 20_480, value_parser = value_parser!(u64).range(1..1 << 30))]
+    pub quota_mib: u64,
     /// Let subjects use each other's cache entries, and so learn what was looked up
     #[arg(long, env = "SOURCEBOOK_SHARED_CACHE", value_parser = BoolishValueParser::new())]
     #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
@@ -69,7 +72,7 @@ pub enum Transport {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum AuthMode {
-    /// Everyone is the local user; loopback only
+    /// Everyone is the local user; this machine only
     None,
     /// By tokens from `sourcebook token`
     Jwt,
@@ -99,11 +102,6 @@ impl Team {
         let url = self.store.as_ref().map(|url| PostgresUrl::parse(url.expose_secret()));
         url.transpose().map_err(|problem| invalid("SOURCEBOOK_STORE", &problem))
     }
-
-    pub(super) fn secrets(&self) -> impl Iterator<Item = SecretString> {
-        let password = self.postgres().ok().flatten().and_then(|url| Some(url.password()?.into()));
-        [self.auth_secret_key.clone(), self.store.clone(), password].into_iter().flatten()
-    }
 }
 
 fn ip_address(text: &str) -> Result<IpAddr, String> {
@@ -128,4 +126,31 @@ fn host_name(text: &str) -> Result<String, String> {
 fn origin(text: &str) -> Result<Url, String> {
     let url = http_url(text).ok().filter(|url| url.path() == "/" && !text.contains('*'));
     url.ok_or_else(|| "it must be one origin with no path or wildcard, such as https://app.example".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        /// `token` and `serve` must agree on the server's name, however each was given it.
+        #[test]
+        fn spellings_of_one_address_agree(host in "[a-w]{1,8}\\.example", path in "(/[a-z]{1,5}){1,2}", tail in "/?(\\?a=b)?(#c)? ?") {
+            let read = |path: &str| public_url(&format!("HTTPS://{}:443{path}{tail}", host.to_uppercase())).unwrap();
+            prop_assert_eq!(read(&path).to_string(), format!("https://{host}{path}"));
+            prop_assert_eq!(read("").to_string(), format!("https://{host}/mcp"));
+            prop_assert_eq!(host_name(&format!(" {}:8080", host.to_uppercase())), Ok(host.clone()));
+            let with_path = format!("https://{host}{path}");
+            prop_assert!(origin(&with_path).is_err());
+        }
+
+        #[test]
+        fn an_address_is_read_with_or_without_brackets(address: IpAddr) {
+            prop_assert_eq!([address.to_string(), format!(" [{address}]")].map(|it| ip_address(&it)), [Ok(address), Ok(address)]);
+        }
+    }
 }

@@ -45,7 +45,7 @@ impl Researches<'_> {
             insert(tx, key, &Finding { number, ..finding }, "Added")?;
             Ok(number)
         };
-        self.change(id, add).await
+        self.add_to(id, add).await
     }
 
     /// Replaces the finding with the same number. Says whether there was one.
@@ -55,7 +55,7 @@ impl Researches<'_> {
             existed.then(|| insert(tx, key, &finding, "Corrected")).transpose()?;
             Ok(existed)
         };
-        self.change(id, correct).await
+        self.add_to(id, correct).await
     }
 
     /// Says whether there was such a finding.

@@ -42,7 +42,7 @@ impl Researches<'_> {
     /// Adds what is new of `activity` and says whether anything was. If nothing is, nothing is written.
     pub async fn record(&self, id: &str, activity: Activity) -> Result<bool> {
         let Some(new) = self.read(id, |tx, key| only_new(tx, key, activity)).await? else { return Ok(false) };
-        Ok(self.change(id, move |tx, key| add(tx, key, &new)).await?.is_some())
+        Ok(self.add_to(id, move |tx, key| add(tx, key, &new)).await?.is_some())
     }
 
     /// The last `limit` entries, oldest first, and how many there are in all.

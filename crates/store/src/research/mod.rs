@@ -95,8 +95,12 @@ pub(crate) const SCHEMA: &str = "
     );
     CREATE INDEX research_log_by_digest ON research_log (subject, research, digest);";
 
+/// What one addition to a research is taken to need of a quota, until that is next counted.
+const ADDITION_BYTES: u64 = 16 << 10;
+
 /// The researches of one subject.
 pub struct Researches<'a> {
+    store: &'a Store,
     db: &'a Db,
     subject: String,
 }
@@ -132,7 +136,7 @@ impl Key {
 
 impl Store {
     pub fn researches(&self, subject: &str) -> Researches<'_> {
-        Researches { db: &self.library, subject: subject.to_owned() }
+        Researches { store: self, db: &self.library, subject: subject.to_owned() }
     }
 }
 
@@ -169,6 +173,16 @@ impl Researches<'_> {
     ) -> Result<T> {
         let key = Key::new(&self.subject, id);
         self.db.read(move |tx| work(tx, &key)).await
+    }
+
+    /// A change that takes room.
+    async fn add_to<T: Send + 'static>(
+        &self,
+        id: &str,
+        work: impl FnOnce(&mut dyn Tx, &Key) -> Result<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let _room = self.store.room_for(&self.subject, ADDITION_BYTES).await?;
+        self.change(id, work).await
     }
 
     async fn change<T: Send + 'static>(

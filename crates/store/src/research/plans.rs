@@ -90,6 +90,7 @@ impl Researches<'_> {
             log(tx, &key, &format!("Planned: {topic}"))?;
             load(tx, &key)
         };
+        let _room = self.store.room_for(&self.subject, super::ADDITION_BYTES).await?;
         self.db.write(create).await
     }
 

@@ -8,11 +8,21 @@ use super::{DAY, Site, noise};
 use crate::{Listing, Store, sources};
 
 async fn add(store: &Store, subject: &str, names: &[&str], content: &[u8], complete: bool) -> Option<String> {
+    try_add(store, subject, names, content, complete).await.unwrap()
+}
+
+pub(super) async fn try_add(
+    store: &Store,
+    subject: &str,
+    names: &[&str],
+    content: &[u8],
+    complete: bool,
+) -> crate::Result<Option<String>> {
     let draft = store.draft_dataset().unwrap();
     std::fs::write(&draft, content).unwrap();
     let file = blake3::hash(content).to_hex().to_string();
     let listing = Listing { name: String::new(), file, kept: false, complete, about: "{}".into() };
-    store.catalogue(subject).add(names.iter().map(|name| name.to_string()).collect(), listing, draft).await.unwrap()
+    store.catalogue(subject).add(names.iter().map(|name| name.to_string()).collect(), listing, draft).await
 }
 
 async fn content(store: &Store, subject: &str, name: &str) -> Option<Vec<u8>> {
@@ -81,6 +91,20 @@ on_both_engines! {
         assert_eq!(content(&site.process(), "", "b").await.unwrap(), b"same");
         assert!(store.catalogue("").remove("b").await.unwrap());
         assert_eq!(files(&site, &store).await, 0);
+    }
+
+    async fn an_old_file_of_a_listed_dataset_still_opens_after_another_is_copied(site: Site) {
+        let store = site.process();
+        for name in ["old", "new"] {
+            add(&store, "", &[name], name.as_bytes(), true).await;
+        }
+        content(&store, "", "old").await;
+        age_local_files(&store);
+        content(&store, "", "new").await;
+        // A replica drops the copies that have gone unused; a local store has only originals.
+        let left = std::fs::read_dir(store.dataset_folder()).unwrap().count();
+        assert_eq!(left, if site.url.is_some() { 1 } else { 2 });
+        assert_eq!(content(&store, "", "old").await.unwrap(), b"old");
     }
 
     async fn a_sweep_spares_what_is_kept_or_was_used(site: Site) {

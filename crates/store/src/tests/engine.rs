@@ -103,3 +103,17 @@ on_both_engines! {
         assert!((after.0 - jiff::Timestamp::now().as_millisecond()).abs() < DAY);
     }
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_replica_opens_at_most_17_connections_to_postgres() {
+    let site = Site::new(Some(&testbed::postgres::new_database()));
+    let store = site.process_in_real_time();
+    let wait = |tx: &mut dyn crate::db::Tx| tx.query("SELECT 1::BIGINT FROM pg_sleep(0.1)", &[]).map(drop);
+    let databases = [&store.library, &store.cache, &store.slots].repeat(10);
+    let work = databases.iter().map(|db| async move { tokio::try_join!(db.read(wait), db.write(wait)) });
+    futures::future::try_join_all(work).await.unwrap();
+    let sql = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND usename IS NOT NULL";
+    let open = store.library.read(|tx| crate::sources::count(tx, sql, &[])).await.unwrap();
+    assert!((4..=17).contains(&open), "{open}");
+}

@@ -25,6 +25,7 @@ macro_rules! on_both_engines {
 mod cache;
 mod catalogue;
 mod engine;
+mod quota;
 mod slots;
 mod sources;
 

@@ -171,3 +171,40 @@ fn secure(address: &str) -> Result<Url, ToolError> {
     url.filter(|url| url.scheme() == "https" || (url.scheme() == "http" && on_loopback(url)))
         .ok_or_else(|| ToolError::invalid(format!("must be an https:// address, which {address} is not")))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// The published keys, or `None` while the issuer is down.
+    #[derive(Clone, Default)]
+    struct Issuer(Arc<Mutex<Option<Value>>>);
+
+    #[async_trait]
+    impl Fetch for Issuer {
+        async fn json(&self, _: &str) -> Result<Value, ToolError> {
+            lock(&self.0).clone().map(|keys| json!({"keys": keys})).ok_or_else(|| ToolError::new("DOWN", ""))
+        }
+    }
+
+    /// The verdict on a good token, `seconds` after its key was fetched and the issuer turned to `then`.
+    async fn verdict_after(seconds: u64, then: Option<Value>) -> Result<(), Refusal> {
+        let (issuer, address) = (Issuer::default(), "https://issuer.example");
+        let keys = PublishedKeys::new(address, Some(address), Box::new(issuer.clone())).unwrap();
+        let fetched = Instant::now() - Duration::from_secs(seconds);
+        let key = Key { id: None, algorithm: None, key: DecodingKey::from_secret(&[7; 32]).unwrap() };
+        *lock(&keys.known) = Some(Arc::new(KeySet { keys: vec![key], fetched }));
+        *lock(&issuer.0) = then;
+        keys.verify(&Header::default(), |_| Ok(Caller::default())).await.map(drop)
+    }
+
+    #[tokio::test]
+    async fn a_withdrawn_key_serves_five_minutes_and_that_of_a_silent_issuer_a_day() {
+        assert_eq!(verdict_after(290, Some(json!([]))).await, Ok(()));
+        assert_eq!(verdict_after(301, Some(json!([]))).await, Err(Refusal::WRONG_KEY));
+        assert_eq!(verdict_after(86_000, None).await, Ok(()));
+        assert_eq!(verdict_after(86_401, None).await, Err(Refusal::NoKeys));
+    }
+}

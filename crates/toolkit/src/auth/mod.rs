@@ -19,7 +19,7 @@
 mod issuer;
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 pub use issuer::Fetch;
 use issuer::PublishedKeys;
@@ -82,6 +82,9 @@ struct Claims {
     scope: Value,
     #[serde(default)]
     scp: Value,
+    /// Seconds, which may have a fraction.
+    #[serde(default)]
+    exp: f64,
 }
 
 impl Authority {
@@ -150,12 +153,13 @@ impl Authority {
         // Together these allow for skew before a token's start, and for none after its end.
         (rules.leeway, rules.reject_tokens_expiring_in_less_than) = (CLOCK_SKEW_SECONDS, CLOCK_SKEW_SECONDS);
         let decoded = jsonwebtoken::decode::<Claims>(token, key, &rules).map_err(|error| refusal(error.kind()))?;
-        let Claims { sub, scope, scp } = decoded.claims;
+        let Claims { sub, scope, scp, exp } = decoded.claims;
         if !is_subject(&sub) {
             return Err(Refusal::Invalid("The token names no usable subject"));
         }
         let scopes = [&scope, &scp].into_iter().flat_map(words).map(str::to_owned).collect();
-        Ok(Caller { subject: sub, scopes: Some(scopes), client: None, interface: Interface::Http })
+        let expires = SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(exp as u64));
+        Ok(Caller { subject: sub, scopes: Some(scopes), expires, client: None, interface: Interface::Http })
     }
 }
 
@@ -181,4 +185,41 @@ fn refusal(kind: &ErrorKind) -> Refusal {
         ErrorKind::MissingRequiredClaim(_) => "The token lacks one of exp, iss and aud",
         _ => "The token is malformed",
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::tests::{block_on, seeded};
+
+    fn authority() -> Authority {
+        Authority::shared_secret(&"x".repeat(SHORTEST_SECRET).into(), "https://tools.example/mcp").unwrap()
+    }
+
+    #[test]
+    fn a_subject_may_take_255_bytes() {
+        let mint = |length| authority().mint(&"a".repeat(length), &[], Duration::MAX);
+        assert!(block_on(authority().verify(&mint(255).unwrap())).is_ok() && mint(256).is_err());
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_token_is_read_back_and_no_part_of_it_passes(
+            subject in "[a-zé][ -~é]{0,30}",
+            scopes in prop::collection::vec("[a-z]{1,5}:read", 0..4),
+            cut: prop::sample::Index,
+        ) {
+            let (authority, hour) = (authority(), Duration::from_secs(3600));
+            let mut token = authority.mint(&subject, &scopes, hour).unwrap();
+            let caller = block_on(authority.verify(&token)).unwrap();
+            prop_assert_eq!((caller.subject, caller.scopes), (subject, Some(scopes)));
+            prop_assert!(caller.expires.unwrap() <= SystemTime::now() + hour);
+            token.remove(cut.index(token.len()));
+            prop_assert!(block_on(authority.verify(&token)).is_err());
+        }
+    }
 }

@@ -3,19 +3,19 @@
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rmcp::model::{
     LoggingLevel, LoggingMessageNotificationParam, ProgressNotificationParam, ResourceUpdatedNotificationParam,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{Peer, RoleServer};
 use tokio::sync::broadcast::{self, error::RecvError};
 use tokio::sync::mpsc;
 use tracing::Level;
 
 use crate::registry::Change;
-use crate::{Event, Registry, lock};
+use crate::{Caller, Event, Registry, lock};
 
 const PROGRESS_GAP: Duration = Duration::from_millis(40);
 
@@ -50,8 +50,23 @@ impl Connection {
     }
 }
 
+/// Tells a `subscriptions/listen` stream of changes to what its caller may read, until the caller's token ends.
+pub(super) async fn listen(registry: &Registry, caller: &Caller, context: &SubscriptionContext) {
+    let mut changes = registry.changes();
+    let relay = async {
+        while let Some(uri) = next_change(&mut changes, &caller.subject).await {
+            if caller.holds_all(registry.scopes_to_read(&uri)) {
+                // The sink refuses what the client did not subscribe to.
+                context.sink().notify_resource_updated(uri).await.ok();
+            }
+        }
+    };
+    let time_left = |end: SystemTime| end.duration_since(SystemTime::now()).unwrap_or_default();
+    tokio::time::timeout(caller.expires.map_or(Duration::MAX, time_left), relay).await.ok();
+}
+
 /// The URI of the next resource of `subject` that changes.
-pub(super) async fn next_change(changes: &mut broadcast::Receiver<Change>, subject: &str) -> Option<String> {
+async fn next_change(changes: &mut broadcast::Receiver<Change>, subject: &str) -> Option<String> {
     loop {
         match changes.recv().await {
             Ok(change) if change.subject == subject => return Some(change.uri),

@@ -270,17 +270,10 @@ impl ServerHandler for Server {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let subject = Self::caller(context.request_context()).subject;
-        let mut changes = self.registry.changes();
-        let relay = async {
-            while let Some(uri) = notify::next_change(&mut changes, &subject).await {
-                // The sink refuses what the client did not subscribe to.
-                context.sink().notify_resource_updated(uri).await.ok();
-            }
-        };
+        let caller = Self::caller(context.request_context());
         let closing = self.sessionless.as_ref().map(|it| it.closing.clone()).unwrap_or_default();
         tokio::select! {
-            () = relay => Ok(()),
+            () = notify::listen(&self.registry, &caller, &context) => Ok(()),
             () = closing.cancelled() => Ok(()),
             () = context.cancelled() => Ok(()),
         }

@@ -35,11 +35,11 @@ async fn call(tool: Tool, arguments: Value) -> Result<Success, Failure> {
     registry(options(), [tool]).call(&name, arguments, Call::default()).await
 }
 
-fn block_on<T>(work: impl Future<Output = T>) -> T {
+pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> T {
     tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(work)
 }
 
-fn seeded() -> Config {
+pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 128, ..Config::default() }
 }
 

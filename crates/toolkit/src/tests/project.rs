@@ -1,11 +1,14 @@
 //! Project folders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Nothing, options, registry};
+use crate::project::{folder_name, is_special_on_windows};
 use crate::{Call, Options, Project, Registry, Session, Tool, ToolError};
 
 fn serving(roots: &[&Path]) -> Arc<Registry> {
@@ -52,5 +55,38 @@ fn a_file_name_cannot_leave_its_project() {
     }
     for name in refused {
         assert_eq!(project.resolve(name).unwrap_err().code, "PATH_OUTSIDE_PROJECT", "{name}");
+    }
+}
+
+#[test]
+fn names_that_windows_takes_for_something_else_are_known() {
+    for name in ["C:a.csv", "a.csv:stream", "NUL", "con.csv", "aux .md", "COM1.txt", "lpt³", "a.csv.", "a ", "a?"] {
+        assert!(is_special_on_windows(name), "{name}");
+    }
+    for name in ["a.csv", "control.csv", "com10.txt", "compounds", "a b.c.d"] {
+        assert!(!is_special_on_windows(name), "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(super::seeded())]
+
+    #[test]
+    fn each_subject_has_one_visible_folder_of_its_own(subjects in prop::collection::vec(r"[aA./\\|+é]{1,3}|nul|a{250,255}", 20)) {
+        let subjects = HashSet::<_>::from_iter(subjects);
+        let names: HashSet<_> = subjects.iter().map(|it| folder_name(it).to_lowercase()).collect();
+        prop_assert_eq!(names.len(), subjects.len());
+        for name in names {
+            prop_assert!(name.len() < 100 && !name.starts_with('.') && !name.contains(['/', '\\']), "{}", name);
+            prop_assert!(!is_special_on_windows(&name));
+        }
+    }
+
+    #[test]
+    fn no_file_name_resolves_outside_the_project(name in r"([a./\\:é ]|\.\./){0,8}") {
+        let folder = std::env::temp_dir();
+        let project = Project::open(&folder, std::slice::from_ref(&folder)).unwrap();
+        let stays = |path: PathBuf| path.starts_with(project.folder()) && path.iter().all(|part| part != "..");
+        prop_assert!(project.resolve(&name).map_or(true, stays));
     }
 }

@@ -27,7 +27,11 @@ pub fn run(app: &App) -> Result<ExitCode, ToolError> {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(ToolError::internal)?;
     let outcome = runtime.block_on(async {
         let stop = shutdown_signal().map_err(ToolError::internal)?;
-        Endpoint::bind(app.registry()?, options).await?.serve_until(stop).await;
+        let endpoint = Endpoint::bind(app.registry()?, options).await.map_err(|error| match &*error.code {
+            Endpoint::AUTHORISATION_REQUIRED => error.context("Set MCP_AUTH_MODE to jwt or oauth"),
+            _ => error,
+        })?;
+        endpoint.serve_until(stop).await;
         Ok(ExitCode::SUCCESS)
     });
     runtime.shutdown_background();
@@ -36,15 +40,13 @@ pub fn run(app: &App) -> Result<ExitCode, ToolError> {
 
 fn authority(app: &App) -> Result<Option<Authority>, ToolError> {
     let team = &app.settings.team;
+    let oauth_settings = [&team.oauth_issuer_url, &team.oauth_audience, &team.oauth_jwks_uri];
     match team.auth_mode {
         AuthMode::Jwt => team.jwt_authority().map(Some),
         AuthMode::Oauth => issuer::authority(app).map(Some),
-        AuthMode::None if !team.address().ip().is_loopback() => {
-            Err(invalid("MCP_AUTH_MODE", "must be jwt or oauth when MCP_HTTP_HOST is not loopback"))
-        }
         // Whoever set one of these believes that tokens are checked, and may put a proxy in front.
-        AuthMode::None if team.auth_secret_key.is_some() || team.oauth_issuer_url.is_some() => {
-            Err(invalid("MCP_AUTH_MODE", "must be jwt or oauth when MCP_AUTH_SECRET_KEY or OAUTH_ISSUER_URL is set"))
+        AuthMode::None if team.auth_secret_key.is_some() || oauth_settings.iter().any(|it| it.is_some()) => {
+            Err(invalid("MCP_AUTH_MODE", "must be jwt or oauth when MCP_AUTH_SECRET_KEY or any OAUTH_ setting is set"))
         }
         AuthMode::None => Ok(None),
     }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 use toolkit::auth::{Authority, Fetch};
-use toolkit::{Call, Session, ToolError, async_trait};
-use upstream::{Answer, Pace, Request, Service, Upstream};
+use toolkit::{ToolError, async_trait};
+use upstream::{Pace, Request, Service, Upstream};
 
 use crate::app::App;
 use crate::settings::invalid;
@@ -32,8 +32,10 @@ struct IssuerClient {
 #[async_trait]
 impl Fetch for IssuerClient {
     async fn json(&self, url: &str) -> Result<Value, ToolError> {
-        let request = Request::get(&self.service, url)?.max_bytes(LARGEST_DOCUMENT).attempts(1);
-        let session = Session::detached(Call::default());
-        Ok(self.upstream.fetch(&session, request, |reply| reply.json().map(Answer::Passing)).await?.value)
+        // The authority paces itself, so that an outage of the store is not also one of every token.
+        let reply = self.upstream.send_unpaced(&Request::get(&self.service, url)?.max_bytes(LARGEST_DOCUMENT)).await?;
+        reply
+            .json()
+            .map_err(|_| ToolError::new("UPSTREAM_BAD_REPLY", format!("{url} gave no JSON (HTTP {})", reply.status)))
     }
 }

@@ -1,14 +1,13 @@
 //! The connector's `fetch`.
 
+use std::hash::{DefaultHasher, Hasher};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use toolkit::{Page, Session, ToolError, render};
 
 use super::{Document, left_out};
-
-/// The contract has no offset, so a later part has an id of its own. No address holds a space.
-const PART: &str = " from ";
 
 /// Read a search result: an article with its open full text, a compound with its hazards, or a web page.
 #[derive(Deserialize, JsonSchema)]
@@ -36,9 +35,35 @@ struct Metadata {
     next_id: Option<String>,
 }
 
+/// The contract has no offset, so a later part has an id of its own: `ID from OFFSET of VERSION`. No address holds a
+/// space.
+struct Part<'a> {
+    document: Document,
+    offset: usize,
+    /// The [`version_of`] the text that the offset was counted in.
+    version: Option<&'a str>,
+}
+
+impl<'a> Part<'a> {
+    fn parse(id: &'a str) -> Option<Self> {
+        let (whole, place) = id.split_once(" from ").unwrap_or((id, "0"));
+        let (offset, version) = place.split_once(" of ").map_or((place, None), |(offset, it)| (offset, Some(it)));
+        Some(Self { document: Document::parse(whole)?, offset: offset.parse().ok()?, version })
+    }
+
+    fn id(document: &Document, offset: usize, version: &str) -> String {
+        format!("{document} from {offset} of {version}")
+    }
+}
+
+fn version_of(text: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text.as_bytes());
+    format!("{:08x}", hasher.finish() as u32)
+}
+
 pub async fn run(_: &(), session: &Session, input: Input) -> Result<Output, ToolError> {
-    let (whole, offset) = input.id.trim().split_once(PART).unwrap_or((input.id.trim(), "0"));
-    let (document, offset) = Document::parse(whole).zip(offset.parse().ok()).ok_or_else(|| {
+    let Part { document, offset, version } = Part::parse(input.id.trim()).ok_or_else(|| {
         ToolError::invalid(format!("{} is no id", input.id)).context("Give pmid:NUMBER, cid:NUMBER or a web address")
     })?;
     let (record, text) = match &document {
@@ -50,8 +75,13 @@ pub async fn run(_: &(), session: &Session, input: Input) -> Result<Output, Tool
             (page, text)
         }
     };
+    let present = version_of(&text);
+    if offset > 0 && version != Some(&present) {
+        let message = "The text was read anew and differs, so this part may not join the earlier one";
+        session.warn(ToolError::new("OFFSET_MAY_NOT_FIT", message).context(format!("Start again with {document}")));
+    }
     let page = Page::of(session, &text, offset)?;
-    let next_id = page.next_offset.map(|offset| format!("{document}{PART}{offset}"));
+    let next_id = page.next_offset.map(|offset| Part::id(&document, offset, &present));
     let sequel = next_id.as_ref().map(|_| "\n\n[The text goes on: its id is metadata.nextId]");
     let field = |name: &str| record[name].as_str().map(str::to_owned);
     Ok(Output {
@@ -63,12 +93,14 @@ pub async fn run(_: &(), session: &Session, input: Input) -> Result<Output, Tool
     })
 }
 
-/// An answer as text, without the URIs of saved sources, which this client cannot read.
+/// An answer as text, without the URIs of saved sources, which this client cannot read, and without the time, which
+/// would make every reading another version.
 fn text_of(mut answer: Value) -> String {
     fn drop_uris(value: &mut Value) {
         match value {
             Value::Object(object) => {
                 object.shift_remove("resource");
+                object.shift_remove("retrievedAt");
                 object.values_mut().for_each(drop_uris);
             }
             Value::Array(items) => items.iter_mut().for_each(drop_uris),
@@ -107,4 +139,22 @@ async fn compound(session: &Session, cid: u64) -> Result<(Value, String), ToolEr
     );
     let answer = answer?.into_json();
     Ok((answer["compounds"][0].clone(), text_of(answer) + &hazards))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_id_of_a_part_is_read_back(id in "(pmid|cid):[1-9][0-9]{0,8}|https?://[!-~é]{1,30}", offset: usize) {
+            let next = Part::id(&Document::parse(&id).unwrap(), offset, "0a1b2c3d");
+            let part = Part::parse(&next).unwrap();
+            prop_assert_eq!((part.document.to_string(), part.offset, part.version), (id, offset, Some("0a1b2c3d")));
+        }
+    }
 }

@@ -59,10 +59,39 @@ fn a_long_text_comes_in_parts_that_join_up() {
     let (mut client, mut id, mut parts) = (product.client(), json!("https://docs.example/long.txt"), Vec::new());
     while !id.is_null() {
         let mut part = document(&client.call("fetch", json!({"id": id})));
+        assert_eq!(part["warnings"], Value::Null);
         id = part["metadata"]["nextId"].take();
         parts.push(part["text"].as_str().unwrap().split("\n\n[The text goes on").next().unwrap().to_owned());
     }
     assert!(parts.len() == 3 && parts.concat().trim() == text.trim(), "{} parts", parts.len());
+}
+
+#[test]
+fn a_later_part_warns_only_if_the_page_has_changed() {
+    let (product, text) = (connector(), "A line of text.\n".repeat(10_000));
+    let serve = |text: &str| product.simulator.stub("docs.example/long.txt", Reply::text(text));
+    serve(&text);
+    let first = product.client().call("fetch", json!({"id": "https://docs.example/long.txt"}));
+    for (text, warns) in [(text.clone(), false), (format!("A new start.\n{text}"), true)] {
+        serve(&text);
+        assert_eq!(product.run(&["cache", "prune"]).status, Some(0));
+        let next = product.client().call("fetch", json!({"id": first.data()["metadata"]["nextId"]}));
+        assert_eq!(next.data()["warnings"].to_string().contains("OFFSET_MAY_NOT_FIT"), warns);
+    }
+    assert_eq!(product.simulator.count("long.txt"), 3);
+}
+
+#[test]
+fn a_source_gives_ten_hits_and_pubchem_is_asked_for_up_to_four_words() {
+    let product = connector();
+    let mut client = product.client();
+    let found = document(&client.call("search", json!({"query": "cohort"})));
+    assert_eq!(ids(&found).iter().filter(|id| id.starts_with("https:")).count(), 10);
+    for (query, is_asked) in [("one two three four", true), ("one two three four five", false)] {
+        let before = product.simulator.count("pubchem");
+        client.call("search", json!({"query": query}));
+        assert_eq!(product.simulator.count("pubchem") > before, is_asked, "{query}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use testbed::{HttpServer, eventually};
 
-use super::{LOOKUP, aspirin, hold_next_reply};
+use super::{LOOKUP, aspirin, hold_next_reply, mint, with_tokens};
 
 #[test]
 fn both_revisions_get_the_answer_that_stdio_gives_with_no_session() {
@@ -53,12 +53,13 @@ fn what_needs_a_session_is_neither_offered_nor_pretended() {
 
 #[test]
 fn a_foreign_host_or_origin_is_refused_and_a_listed_one_gets_cors() {
-    let product = crate::product()
+    let product = with_tokens()
         .with("MCP_ALLOWED_ORIGINS", "https://app.example/, http://localhost:5173")
         .with("MCP_PUBLIC_URL", "https://lab.example")
         .with("MCP_ALLOWED_HOSTS", "inside.example");
     let server = product.serve_http();
-    let ping = |name, value| server.connection().header(name, value).blocking().post("ping", json!({}));
+    let token = mint(&product, &["--subject", "ada"]);
+    let ping = |name, value| server.connection().token(&token).header(name, value).blocking().post("ping", json!({}));
     for host in ["localhost:3010", "[::1]:3010", "LAB.example", "inside.example:8080"] {
         assert_eq!(ping("host", host).status, 200, "{host}");
     }
@@ -79,7 +80,9 @@ fn a_foreign_host_or_origin_is_refused_and_a_listed_one_gets_cors() {
     assert_eq!(preflight.header("access-control-allow-origin"), "http://localhost:5173");
 
     let mut probe = server.connection().header("host", "replica-2.internal").blocking();
-    assert_eq!(["/healthz", "/readyz", "/metrics"].map(|path| probe.get(path).status), [200, 200, 403]);
+    assert_eq!(["/healthz", "/readyz", "/metrics"].map(|path| probe.get(path).status), [200, 200, 401]);
+    let open = crate::product();
+    assert_eq!(open.serve_http().connection().header("host", "other.example").blocking().get("/metrics").status, 403);
 }
 
 #[test]
@@ -133,5 +136,19 @@ fn sigterm_lets_the_call_in_flight_finish_and_ends_a_subscription() {
     assert_eq!(subscription.join().unwrap().status, 200);
     drop(hold);
     assert_eq!(call.join().unwrap().data()["cids"], json!([2244]));
+    assert!(server.wait().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_waits_no_longer_than_a_call_may_take_and_five_seconds() {
+    use std::io::Write;
+    let product = crate::product().with("SOURCEBOOK_CALL_SECONDS", "1");
+    let server = product.serve_http();
+    let mut stalled = std::net::TcpStream::connect(server.address()).unwrap();
+    stalled.write_all(b"POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{").unwrap();
+    eventually("the request", || server.client().get("/metrics").body.contains("in_progress 1").then_some(()));
+    server.terminate();
+    eventually("the end of the wait", || server.log().contains("1 connections were cut off").then_some(()));
     assert!(server.wait().success());
 }

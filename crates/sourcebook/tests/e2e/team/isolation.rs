@@ -1,9 +1,9 @@
 //! What one subject can learn of another's datasets, lookups and files. `research::subjects` covers researches.
 
 use serde_json::{Value, json};
-use testbed::{HttpClient, Product, eventually};
+use testbed::{HttpClient, Product};
 
-use super::{LOOKUP, aspirin, client_of, mint, with_tokens};
+use super::{LOOKUP, aspirin, await_load, client_of, mint, with_tokens};
 
 /// Everything that a subject can try on a dataset called `compounds` and on one source.
 fn probe(client: &mut HttpClient, source: &str) -> Vec<Value> {
@@ -68,9 +68,7 @@ fn a_subscriber_hears_only_of_its_own_subjects_changes() {
         let wanted = json!({"notifications": {"resourceSubscriptions": ["research://plan"]}});
         std::thread::spawn(move || client.post("subscriptions/listen", wanted).body)
     });
-    let mut scraper =
-        server.connection().token(&mint(&product, &["--subject", "m", "--scopes", "metrics:read"])).blocking();
-    eventually("both streams", || scraper.get("/metrics").body.contains("in_progress 2").then_some(()));
+    await_load(2, &product, &server);
     let mut ada = client_of("ada", &product, &server);
     for topic in ["Tides", "Winds", "Waves"] {
         ada.call("create_research_plan", json!({"topic": topic})).data();
@@ -107,4 +105,31 @@ fn files_are_out_of_reach_unless_roots_are_set() {
     let root = product.project().display().to_string();
     let product = product.with("SOURCEBOOK_PROJECT_ROOTS", root);
     product.serve_http().client().call("import_file", file).data();
+}
+
+#[test]
+fn each_subject_has_a_project_folder_of_its_own() {
+    let product = with_tokens();
+    let root = product.project();
+    let product = product.with("SOURCEBOOK_PROJECT_ROOTS", root.display().to_string());
+    let server = product.serve_http();
+    let export = |subject: &str| {
+        let export = json!({"query": format!("SELECT '{subject}' AS name"), "filename": "a.csv", "overwrite": true});
+        client_of(subject, &product, &server).call("export_dataset", export).data()["path"].as_str().unwrap().to_owned()
+    };
+    let subjects = ["ada", "Ada", "auth0|ada", "../ada"];
+    for (subject, path) in subjects.iter().zip(subjects.map(export)) {
+        assert!(std::fs::read_to_string(path).unwrap().contains(&format!("\n{subject}")), "{subject}");
+    }
+    let (mut ada, mut bob) = (client_of("ada", &product, &server), client_of("bob", &product, &server));
+    assert!(root.join("ada").join("a.csv").exists());
+    assert_eq!(ada.call("import_file", json!({"filename": "a.csv"})).data()["firstRows"], json!([{"name": "ada"}]));
+    for (file, code) in [
+        (json!({"filename": "a.csv"}), "FILE_NOT_FOUND"),
+        (json!({"filename": "../ada/a.csv"}), "PATH_OUTSIDE_PROJECT"),
+        (json!({"filename": "ada/a.csv", "project": root}), "INVALID_PROJECT_PATH"),
+        (json!({"filename": "a.csv", "project": root.join("ada")}), "INVALID_PROJECT_PATH"),
+    ] {
+        assert_eq!(bob.call("import_file", file).code(), code);
+    }
 }

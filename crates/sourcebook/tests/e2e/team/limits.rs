@@ -8,16 +8,19 @@ use serde_json::{Value, json};
 use testbed::upstreams::pubchem::generated_name;
 use testbed::{Fault, HttpServer, eventually};
 
-use super::{LOOKUP, aspirin, client_of, mint, with_tokens};
+use super::{LOOKUP, aspirin, await_load, client_of, mint, with_tokens};
 
 #[test]
 fn a_body_over_the_limit_or_not_json_is_refused_and_the_server_carries_on() {
-    let product = crate::product();
+    let product = crate::product().capped(512, 30);
     let server = product.serve_http();
     let mut client = server.client();
     let ping = |length: usize| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}{}"#, " ".repeat(length - 40));
     assert_eq!(client.send("POST", "/mcp", ping(4 << 20)).status, 200);
     assert_eq!(client.send("POST", "/mcp", ping((4 << 20) + 1)).status, 413);
+    // A client that goes on sending may be cut off before it reads why.
+    let flood = server.client().try_post("ping", json!({"padding": " ".repeat(40 << 20)}));
+    assert!(flood.map_or(true, |reply| reply.status == 413));
     let mut client = server.client();
     for body in ["{".to_owned(), String::new(), "[".repeat(100_000)] {
         let reply = client.send("POST", "/mcp", body);
@@ -45,11 +48,7 @@ fn a_busy_subject_gets_429_a_full_server_503_and_hanging_up_frees_the_place() {
     let product = with_tokens().with("MCP_HTTP_MAX_REQUESTS", "4").with("SOURCEBOOK_CALL_SECONDS", "600");
     product.simulator.inject("", std::iter::repeat(Fault::Stall(Duration::from_secs(600))));
     let server = product.serve_http();
-    let mut scraper =
-        server.connection().token(&mint(&product, &["--subject", "m", "--scopes", "metrics:read"])).blocking();
-    let mut await_load = |load: usize| {
-        eventually("the load", || scraper.get("/metrics").body.contains(&format!("in_progress {load}")).then_some(()));
-    };
+    let await_load = |load| await_load(load, &product, &server);
     let tokens = ["a", "b", "c", "d"].map(|subject| mint(&product, &["--subject", subject]));
     let (mut first, mut newcomer) = (client_of("a", &product, &server), client_of("e", &product, &server));
 

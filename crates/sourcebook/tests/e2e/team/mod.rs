@@ -6,12 +6,14 @@ mod isolation;
 mod limits;
 mod oauth;
 mod replicas;
+mod secrets;
+mod storage;
 mod tokens;
 
 use std::sync::{Arc, Mutex, mpsc};
 
 use serde_json::{Value, json};
-use testbed::{Fault, HttpClient, HttpServer, Product};
+use testbed::{Fault, HttpClient, HttpServer, Product, eventually};
 
 const LOOKUP: &str = "pubchem_search_compound_by_identifier";
 const SECRET: &str = "a test secret of more than 32 characters";
@@ -34,6 +36,17 @@ fn mint(product: &Product, flags: &[&str]) -> String {
 /// A client with every scope.
 fn client_of(subject: &str, product: &Product, server: &HttpServer) -> HttpClient {
     server.connection().token(&mint(product, &["--subject", subject])).blocking()
+}
+
+/// A client of the subject `ada` with only `scopes`.
+fn client_with(scopes: &str, product: &Product, server: &HttpServer) -> HttpClient {
+    server.connection().token(&mint(product, &["--subject", "ada", "--scopes", scopes])).blocking()
+}
+
+/// Waits until the server has `load` requests in progress.
+fn await_load(load: usize, product: &Product, server: &HttpServer) {
+    let (mut scraper, line) = (client_with("metrics:read", product, server), format!("in_progress {load}\n"));
+    eventually("the load", || scraper.get("/metrics").body.contains(&line).then_some(()));
 }
 
 /// Holds back the simulator's next reply, and any behind it, until what this returns is dropped.

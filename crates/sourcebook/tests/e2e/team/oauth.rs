@@ -84,3 +84,12 @@ fn keys_are_found_by_either_discovery_or_by_setting_and_never_from_another_issue
     assert_eq!(status(&trusting(&issuer).serve_http(), &token), 503);
     assert_eq!(status(&trusting(&issuer).with("OAUTH_JWKS_URI", &keys).serve_http(), &token), 200);
 }
+
+#[test]
+fn keys_are_fetched_while_the_store_is_out() {
+    let issuer = Issuer::start();
+    let product = trusting(&issuer);
+    std::fs::write(product.home(), "a file where the folder should be").unwrap();
+    let server = product.serve_http();
+    assert_eq!((server.client().get("/readyz").status, status(&server, &issuer.token("ada", ""))), (503, 200));
+}

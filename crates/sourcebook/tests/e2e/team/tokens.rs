@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use testbed::{Issuer, SigningKey};
 
-use super::{LOOKUP, PUBLIC_URL, SECRET, aspirin, client_of, mint, with_tokens};
+use super::{LOOKUP, PUBLIC_URL, SECRET, aspirin, client_of, client_with, mint, with_tokens};
 
 const METADATA: &str = "/.well-known/oauth-protected-resource";
 
@@ -109,14 +109,29 @@ fn scopes_bound_lists_calls_and_inner_calls() {
 }
 
 #[test]
+fn a_subscription_needs_the_scope_of_its_resources_and_ends_with_its_token() {
+    let product = with_tokens();
+    let server = product.serve_http();
+    let listen = |flags: &[&str]| {
+        let token = mint(&product, &[&["--subject", "ada"], flags].concat());
+        let wanted = json!({"notifications": {"resourceSubscriptions": ["research://plan"]}});
+        server.connection().token(&token).modern().blocking().post("subscriptions/listen", wanted)
+    };
+    let refused = listen(&["--scopes", "pubchem:read"]);
+    assert!(refused.status == 403 && refused.header("www-authenticate").ends_with(r#"scope="research:read""#));
+    let started = Issuer::now();
+    listen(&["--expires-in", "4s"]).outcome().expect("the stream ends with its result");
+    assert!(Issuer::now() >= started + 4);
+}
+
+#[test]
 fn a_reference_into_a_dataset_needs_the_scope_of_datasets() {
     let product = with_tokens();
     let server = product.serve_http();
     let mut ada = client_of("ada", &product, &server);
     ada.call("sql", json!({"query": "SELECT 'aspirin' AS name", "saveAs": "compounds"})).data();
     let plan = ada.call("create_research_plan", json!({"topic": "Aspirin"})).data().clone();
-    let token = mint(&product, &["--subject", "ada", "--scopes", "code:read,pubchem:read,research:write"]);
-    let mut narrow = server.connection().token(&token).blocking();
+    let mut narrow = client_with("code:read,pubchem:read,research:write", &product, &server);
     let column = "column:compounds.result.name";
     let finding = json!({
         "research": plan["research"], "section": plan["sections"][0]["section"],
@@ -137,6 +152,9 @@ fn a_setting_that_would_leave_the_server_open_stops_start_up() {
     let short = "thirty-one characters, not more";
     for (flags, named) in [
         (&["--http-host", "0.0.0.0"][..], "MCP_AUTH_MODE"),
+        (&["--public-url", PUBLIC_URL], "MCP_AUTH_MODE"),
+        (&["--allowed-hosts", "lab.example"], "MCP_AUTH_MODE"),
+        (&["--oauth-audience", PUBLIC_URL], "MCP_AUTH_MODE"),
         (&["--auth-mode", "jwt"], "MCP_AUTH_SECRET_KEY"),
         (&["--auth-mode", "jwt", "--auth-secret-key", short], "MCP_AUTH_SECRET_KEY"),
         (&["--auth-secret-key", SECRET], "MCP_AUTH_MODE"),

@@ -74,10 +74,6 @@ impl PostgresUrl {
         Ok(Self(Arc::new(Parsed { config, root_file, tls: OnceLock::new() })))
     }
 
-    pub fn password(&self) -> Option<&str> {
-        str::from_utf8(self.0.config.get_password()?).ok()
-    }
-
     pub(super) fn config(&self) -> &Config {
         &self.0.config
     }
@@ -142,7 +138,10 @@ mod tests {
 
     #[test]
     fn a_password_is_decoded_and_never_quoted() {
-        assert_eq!(PostgresUrl::parse("postgres://u:a%40b%3F@h/d").unwrap().password(), Some("a@b?"));
+        assert_eq!(
+            PostgresUrl::parse("postgres://u:a%40b%3F@h/d").unwrap().config().get_password(),
+            Some(&b"a@b?"[..])
+        );
         for url in [
             "mysql://u:hunter2@h/d",
             "postgres://u:a@hunter2@h/d",

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use http::StatusCode;
 
 use super::Rejection;
-use crate::lock;
+use crate::{Caller, lock};
 
 pub(super) struct Admission {
     most: usize,
@@ -35,11 +35,11 @@ impl Admission {
     }
 
     /// Nothing queues: a client that is told at once can try another replica.
-    pub fn enter(self: &Arc<Self>, subject: &str) -> Result<Place, Rejection> {
-        let mut load = lock(&self.load);
+    pub fn enter(self: &Arc<Self>, caller: &Caller) -> Result<Place, Rejection> {
+        let (mut load, subject) = (lock(&self.load), caller.subject.as_str());
         let share = self.most.div_ceil(4);
         // Without tokens all callers are one subject, which has nobody to leave room for.
-        if !subject.is_empty() && load.by_subject.get(subject).is_some_and(|own| *own >= share) {
+        if !caller.is_local() && load.by_subject.get(subject).is_some_and(|own| *own >= share) {
             let reason = format!("You have {share} requests in progress, which is the most for one subject");
             return Err(Rejection::try_later(StatusCode::TOO_MANY_REQUESTS, reason));
         }

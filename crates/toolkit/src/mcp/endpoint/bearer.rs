@@ -1,14 +1,17 @@
 //! MCP's authorisation over HTTP: the bearer token, the 401 and 403 challenges, and RFC 9728 metadata.
 
+use std::collections::BTreeSet;
+
 use http::StatusCode;
 use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use http::request::Parts;
+use rmcp::model::SubscriptionFilter;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Rejection, Response, Site, reply};
 use crate::auth::Refusal;
-use crate::{Caller, Registry};
+use crate::{Caller, Registry, Tool};
 
 const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
 
@@ -83,22 +86,37 @@ struct Message {
 
 #[derive(Deserialize)]
 struct Target {
-    name: Option<String>,
-    uri: Option<String>,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    uri: String,
+    arguments: Option<Arguments>,
+    notifications: Option<SubscriptionFilter>,
 }
 
-/// The scopes of the tool or resource that a message is for. Older clients name it only in the body. This chooses the
-/// HTTP status; the registry enforces scopes whatever is found here.
-pub(super) fn scopes_needed<'a>(registry: &'a Registry, message: &[u8]) -> &'a [String] {
-    let Ok(Message { method, params }) = serde_json::from_slice(message) else { return &[] };
-    let scopes = match (method.as_str(), params.name, params.uri) {
-        ("tools/call", Some(name), _) => {
-            registry.tool(&name).filter(|tool| registry.is_listed(tool)).map(|tool| tool.scopes())
+#[derive(Deserialize)]
+struct Arguments {
+    #[serde(rename = "saveAs", default)]
+    save_as: Value,
+}
+
+/// The scopes of the tool or resources that a message is for. Older clients name them only in the body. This chooses
+/// the HTTP status; the registry enforces scopes whatever is found here.
+pub(super) fn scopes_needed(registry: &Registry, message: &[u8]) -> Vec<String> {
+    let Ok(Message { method, params }) = serde_json::from_slice(message) else { return Vec::new() };
+    let scopes: Vec<_> = match method.as_str() {
+        "tools/call" => {
+            let tool = registry.tool(&params.name).filter(|tool| registry.is_listed(tool));
+            let saves = params.arguments.is_some_and(|it| it.save_as.as_str().is_some_and(|name| !name.is_empty()));
+            let to_save = registry.options().save_scopes.iter().filter(|_| saves);
+            tool.into_iter().flat_map(Tool::scopes).chain(to_save).collect()
         }
-        ("resources/read", _, Some(uri)) => {
-            registry.resources().iter().find(|resource| resource.matches(&uri).is_some()).map(|it| it.scopes())
+        "resources/read" => registry.scopes_to_read(&params.uri).iter().collect(),
+        "subscriptions/listen" => {
+            let uris = params.notifications.and_then(|wanted| wanted.resource_subscriptions).unwrap_or_default();
+            uris.iter().flat_map(|uri| registry.scopes_to_read(uri)).collect()
         }
-        _ => None,
+        _ => Vec::new(),
     };
-    scopes.unwrap_or_default()
+    BTreeSet::from_iter(scopes).into_iter().cloned().collect()
 }

@@ -17,8 +17,6 @@ use tokio_util::task::TaskTracker;
 use super::{Endpoint, Site};
 
 const BACKLOG: u32 = 1024;
-/// Longer than the minute that load balancers keep a connection, so that they are the ones to close it.
-const LONGEST_IDLE: Duration = Duration::from_secs(75);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// Time for the answer of a call that ran to its limit to be sent.
 const DRAIN_MARGIN: Duration = Duration::from_secs(5);
@@ -68,7 +66,7 @@ async fn converse(site: Arc<Site>, stream: TcpStream) {
         async move { Ok::<_, Infallible>(site.answer(request).await) }
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(LONGEST_IDLE);
+    builder.timer(TokioTimer::new()).header_read_timeout(site.options.longest_idle);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     // An error here is a client that left or does not speak HTTP, and there is nobody to tell.
     if site.closing.run_until_cancelled(connection.as_mut()).await.is_none() {

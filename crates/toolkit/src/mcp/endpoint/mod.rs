@@ -5,6 +5,8 @@ mod bearer;
 mod listen;
 mod metrics;
 mod origins;
+#[cfg(test)]
+mod tests;
 
 use std::convert::Infallible;
 use std::net::SocketAddr;
@@ -32,11 +34,10 @@ use url::Url;
 
 use super::server::{Server, Sessionless};
 use crate::auth::Authority;
-use crate::{Caller, Registry, ToolError};
+use crate::{Registry, ToolError};
 
 type Response = http::Response<BoxBody<Bytes, Infallible>>;
 
-const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 const LONGEST_DISCARD: Duration = Duration::from_secs(1);
 const LONGEST_READINESS_CHECK: Duration = Duration::from_secs(3);
 
@@ -45,7 +46,7 @@ pub type Readiness = Arc<dyn Fn() -> BoxFuture<'static, Result<(), ToolError>> +
 
 /// How a registry is served over HTTP.
 pub struct HttpOptions {
-    /// Where to listen. Anything but loopback needs an `authority`.
+    /// Where to listen. Anything but loopback needs an `authority`, and so do `public_url` and `allowed_hosts`.
     pub address: SocketAddr,
     /// The address of `/mcp` as clients know it, when a proxy or a DNS name stands in front.
     pub public_url: Option<Url>,
@@ -57,6 +58,10 @@ pub struct HttpOptions {
     pub authority: Option<Authority>,
     /// The largest request body, in bytes.
     pub largest_body: usize,
+    /// How long a request's body may take to arrive.
+    pub longest_upload: Duration,
+    /// How long a connection may go without a request. Load balancers should be the ones to close it.
+    pub longest_idle: Duration,
     /// The most requests in progress. One subject may have a quarter of them.
     pub most_requests: usize,
     /// Whether `subscriptions/listen` reports changed resources. It sees only this process's, so replicas say no.
@@ -66,7 +71,7 @@ pub struct HttpOptions {
 }
 
 impl Default for HttpOptions {
-    /// `127.0.0.1:3010` with no tokens, bodies of 4 MiB and 1,024 requests at a time.
+    /// `127.0.0.1:3010` with no tokens, bodies of 4 MiB and 30 s, 75 s idle, and 1,024 requests at a time.
     fn default() -> Self {
         Self {
             address: ([127, 0, 0, 1], 3010).into(),
@@ -75,10 +80,20 @@ impl Default for HttpOptions {
             allowed_origins: Vec::new(),
             authority: None,
             largest_body: 4 << 20,
+            longest_upload: Duration::from_secs(30),
+            longest_idle: Duration::from_secs(75),
             most_requests: 1024,
             announces_changes: true,
             readiness: None,
         }
+    }
+}
+
+impl HttpOptions {
+    /// How other machines would reach the server, directly or through a proxy.
+    fn outside_name(&self) -> Option<String> {
+        let bound = (!self.address.ip().is_loopback()).then(|| self.address.to_string());
+        bound.or(self.public_url.as_ref().map(Url::to_string)).or(self.allowed_hosts.first().cloned())
     }
 }
 
@@ -118,13 +133,17 @@ struct Site {
 impl Endpoint {
     /// The scope that `/metrics` needs when there is an authority.
     pub const METRICS_SCOPE: &'static str = "metrics:read";
+    /// The code of the error for options that would let other machines call without a token.
+    pub const AUTHORISATION_REQUIRED: &'static str = "AUTHORISATION_REQUIRED";
 
     /// Opens the socket. Refuses to be reachable from other machines without an authority.
     pub async fn bind(registry: impl Into<Arc<Registry>>, mut options: HttpOptions) -> Result<Self, ToolError> {
         let (registry, address) = (registry.into(), options.address);
-        if options.authority.is_none() && !address.ip().is_loopback() {
-            let message = format!("Anyone who can reach {address} could call every tool");
-            return Err(ToolError::new("AUTHORISATION_REQUIRED", message));
+        if options.authority.is_none()
+            && let Some(place) = options.outside_name()
+        {
+            let message = format!("Anyone who can reach {place} could call every tool");
+            return Err(ToolError::new(Self::AUTHORISATION_REQUIRED, message));
         }
         let unbound = |error| ToolError::new("CANNOT_LISTEN", format!("{address}: {error}"));
         let listener = listen::open(address).map_err(unbound)?;
@@ -226,8 +245,11 @@ impl Site {
     }
 
     async fn readiness(&self) -> Result<Response, Rejection> {
-        let Some(check) = &self.options.readiness else { return Ok(reply("text/plain", "ready\n")) };
-        match timeout(LONGEST_READINESS_CHECK, check()).await {
+        let check = async {
+            let Some(check) = &self.options.readiness else { return Ok(()) };
+            check().await
+        };
+        match timeout(LONGEST_READINESS_CHECK, check).await {
             Ok(Ok(())) => return Ok(reply("text/plain", "ready\n")),
             Ok(Err(error)) => tracing::warn!("not ready: {}", self.registry.redact(&error.to_string())),
             Err(_) => tracing::warn!("not ready: the check gave no answer in time"),
@@ -236,11 +258,11 @@ impl Site {
     }
 
     async fn speak(&self, mut head: Parts, body: &mut Incoming) -> Result<Response, Rejection> {
-        let caller: Caller = self.authenticate(&head).await?;
-        let place = self.admission.enter(&caller.subject)?;
+        let caller = self.authenticate(&head).await?;
+        let place = self.admission.enter(&caller)?;
         let message = self.read(body).await?;
         if caller.scopes.is_some() {
-            self.require(&head, &caller, bearer::scopes_needed(&self.registry, &message))?;
+            self.require(&head, &caller, &bearer::scopes_needed(&self.registry, &message))?;
         }
         // rmcp keeps the head until the handler returns, so the place is held for as long as the work goes on.
         head.extensions.insert(Arc::new(place));
@@ -255,7 +277,7 @@ impl Site {
         if body.size_hint().lower() > largest as u64 {
             return Err(too_large());
         }
-        match timeout(LONGEST_UPLOAD, Limited::new(body, largest).collect()).await {
+        match timeout(self.options.longest_upload, Limited::new(body, largest).collect()).await {
             Ok(Ok(whole)) => Ok(whole.to_bytes()),
             Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
             Ok(Err(_)) => Err(Rejection::new(StatusCode::BAD_REQUEST, "The request broke off")),
