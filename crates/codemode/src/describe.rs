@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toolkit::{Session, Tool, ToolError, names};
 
-use crate::declarations;
+use crate::{Keywords, declarations, search};
 
 /// How many of the tools that match keywords are declared. The rest are named.
 const BEST_MATCHES: usize = 3;
+/// Room left for the common types and the names of the tools that do not fit.
 const RESERVED_CHARS: usize = 1500;
-const FILLER_WORDS: [&str; 7] = ["about", "the", "and", "for", "with", "from", "tool"];
 
 /// Get TypeScript declarations of tools' inputs and outputs, for execute. With no query, list the tools.
 #[derive(Deserialize, JsonSchema)]
@@ -24,14 +24,14 @@ pub struct Output {
     text: String,
 }
 
-pub async fn run(_: &(), session: &Session, input: Input) -> Result<Output, ToolError> {
+pub async fn run(keywords: &Keywords, session: &Session, input: Input) -> Result<Output, ToolError> {
     let all: Vec<&Tool> = crate::catalogue(session).collect();
     let Some(query) = input.query else { return Ok(Output { text: overview(&all) }) };
     let is_for_all = query.trim() == "*";
     let (found, most) = match named(&all, &query) {
         _ if is_for_all => (all.clone(), usize::MAX),
         Some(named) => (named, usize::MAX),
-        None => (matching(&all, &query), BEST_MATCHES),
+        None => (search::matching(&all, keywords, &query), BEST_MATCHES),
     };
     if found.is_empty() {
         let none = ToolError::new("TOOL_NOT_FOUND", format!("No tool matches {query}"));
@@ -82,26 +82,4 @@ fn named<'a>(all: &[&'a Tool], query: &str) -> Option<Vec<&'a Tool>> {
     };
     let is_all_names = words.iter().all(|word| all.iter().any(|tool| names(word, tool)));
     is_all_names.then(|| all.iter().copied().filter(|tool| words.iter().any(|word| names(word, tool))).collect())
-}
-
-/// The tools that hold the query's words, best first. A word that few tools hold counts for more.
-fn matching<'a>(all: &[&'a Tool], query: &str) -> Vec<&'a Tool> {
-    let texts_of = |tool: &&Tool| {
-        let arguments = serde_json::to_string(&tool.input_schema().get("properties")).unwrap_or_default();
-        [(4.0, tool.name().to_owned()), (3.0, tool.description().to_lowercase()), (1.0, arguments.to_lowercase())]
-    };
-    let texts: Vec<_> = all.iter().map(texts_of).collect();
-    let mut scored: Vec<(f64, &Tool)> = all.iter().map(|tool| (0.0, *tool)).collect();
-    let query = query.to_lowercase();
-    let words = query.split(|c: char| !c.is_alphanumeric());
-    let stems = words.map(|word| word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word));
-    for stem in stems.filter(|stem| stem.len() > 2 && !FILLER_WORDS.contains(stem)) {
-        let weight_in = |texts: &[(f64, String); 3]| texts.iter().find(|(_, text)| text.contains(stem)).map(|it| it.0);
-        let weights: Vec<_> = texts.iter().map(weight_in).collect();
-        let rarity = (1.0 + all.len() as f64 / weights.iter().flatten().count().max(1) as f64).ln();
-        scored.iter_mut().zip(weights).for_each(|((score, _), weight)| *score += weight.unwrap_or(0.0) * rarity);
-    }
-    scored.retain(|(score, _)| *score > 0.0);
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.into_iter().map(|(_, tool)| tool).collect()
 }

@@ -14,6 +14,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 use toolkit::{Failure, Success, ToolError, lock};
 
+use crate::brake::Brake;
 use crate::thrown::{self, Stop};
 use crate::turns::Turn;
 use crate::{Limits, source};
@@ -72,6 +73,7 @@ pub struct Engine {
     pub setup: String,
     pub limits: Limits,
     pub stop: CancellationToken,
+    pub brake: Arc<Brake>,
     pub trace: Arc<Mutex<Trace>>,
     pub requests: UnboundedSender<Request>,
     pub replies: mpsc::Receiver<Reply>,
@@ -122,15 +124,16 @@ impl Engine {
     }
 
     fn run(&self) -> rquickjs::Result<()> {
-        let runtime = self.runtime()?;
-        Context::full(&runtime)?.with(|ctx| {
+        let context = Context::full(&self.runtime()?)?;
+        context.with(|ctx| {
             let (trace, limit) = (self.trace.clone(), self.limits.log_bytes);
             let print = Function::new(ctx.clone(), move |line: String| lock(&trace).log(line, limit))?;
             let prelude: Function = ctx.eval_with_options(include_str!("prelude.js"), options("prelude", false))?;
             let handles: Object = prelude.call((ctx.json_parse(self.setup.as_str())?, print))?;
 
             lock(&self.trace).set_running(true);
-            let outcome = self.drive(&ctx, &handles).map_err(|halt| match halt {
+            let outcome = self.brake.fitted_to(&context, || self.drive(&ctx, &handles));
+            let outcome = outcome.map_err(|halt| match halt {
                 Halt::Refused(error) => error.into(),
                 Halt::Thrown => {
                     let thrown = ctx.catch();
@@ -182,6 +185,9 @@ impl Engine {
 
     /// Runs until the script has failed, or has its value and no call is left: one that it forgot to await is not lost.
     fn drive<'js>(&self, ctx: &Ctx<'js>, handles: &Object<'js>) -> Result<Option<Value>, Halt> {
+        if self.stop.is_cancelled() {
+            return Err(stopped());
+        }
         let outcome: Promise = ask(handles, "run", (self.evaluate(ctx)?,))?;
         let (mut sent, mut answered) = (0, 0);
         loop {

@@ -53,7 +53,8 @@ pub async fn run(sandbox: &Sandbox, session: &Session, input: Input) -> Result<O
     }
     session.unsourced();
     let code = source::unwrap(&input.code);
-    let turn = sandbox.turns.wait(&session.caller().subject).await?;
+    let turn = tokio::time::timeout(session.time_left(), sandbox.turns.wait(session.caller())).await;
+    let turn = turn.map_err(|_| sandbox.limits.no_turn())??;
     let Run { outcome, trace, mut calls } = host::run(session, sandbox.limits, turn, &code, &input.args).await?;
 
     let outcome = outcome.map_err(|stop| match stop.call.and_then(|id| calls.failed.remove(&id)) {

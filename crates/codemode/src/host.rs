@@ -8,9 +8,11 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio_util::sync::CancellationToken;
 use toolkit::{Content, Failure, Session, ToolError, lock};
 
 use crate::Limits;
+use crate::brake::Brake;
 use crate::engine::{Engine, Reply, Request, Trace};
 use crate::thrown::Stop;
 use crate::turns::Turn;
@@ -36,13 +38,28 @@ pub struct Calls {
     pub attachments: Vec<Content>,
 }
 
+/// Stops the script when dropped, as it also is when the call is cancelled.
+#[derive(Default)]
+struct Leash {
+    stop: CancellationToken,
+    brake: Arc<Brake>,
+}
+
+impl Drop for Leash {
+    fn drop(&mut self) {
+        self.stop.cancel();
+        self.brake.pull();
+    }
+}
+
 pub async fn run(session: &Session, limits: Limits, turn: Turn, code: &str, args: &[String]) -> Result<Run, ToolError> {
     let tools: Vec<_> = crate::catalogue(session).map(|tool| [tool.name(), tool.toolset()]).collect();
     let (to_host, mut requests) = unbounded_channel();
     let (to_script, replies) = mpsc::channel();
-    let (stop, trace) = (session.cancellation().child_token(), Arc::<Mutex<Trace>>::default());
+    let (leash, trace) = (Leash::default(), Arc::<Mutex<Trace>>::default());
+    let (stop, brake) = (leash.stop.clone(), leash.brake.clone());
     let setup = json!({"tools": tools, "args": args}).to_string();
-    Engine { code: code.into(), setup, limits, stop: stop.clone(), trace: trace.clone(), requests: to_host, replies }
+    Engine { code: code.into(), setup, limits, stop, brake, trace: trace.clone(), requests: to_host, replies }
         .start(turn)?;
 
     let mut calls = Calls::default();
@@ -50,7 +67,7 @@ pub async fn run(session: &Session, limits: Limits, turn: Turn, code: &str, args
         outcome = serve(session, &mut requests, to_script, &mut calls) => Ok(outcome),
         error = time_is_up(session, &limits, &trace) => Err(error),
     };
-    stop.cancel();
+    drop(leash);
     let outcome = match outcome {
         Ok(outcome) => outcome,
         Err(error) => Err(Stop { line: last_line(&mut requests).await, ..error.into() }),

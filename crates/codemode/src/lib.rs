@@ -10,7 +10,7 @@
 //! # #[tokio::main(flavor = "current_thread")]
 //! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let mut registry = Registry::new(Options::new("scripts", "1.0.0"));
-//! for tool in sourcebook_codemode::tools(registry.tools(), Limits::default()) {
+//! for tool in sourcebook_codemode::tools(registry.tools(), &[], Limits::default()) {
 //!     registry.add(tool)?;
 //! }
 //! let script = serde_json::json!({"code": "[1, 2, 3].map((n) => n * 2)"});
@@ -20,12 +20,14 @@
 //! # }
 //! ```
 
+mod brake;
 mod declarations;
 mod describe;
 mod engine;
 mod execute;
 mod host;
 mod limits;
+mod search;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -33,13 +35,14 @@ mod thrown;
 mod turns;
 
 pub use limits::Limits;
+pub use search::Keywords;
 use toolkit::{Session, Tool};
 
 const TOOLSET: &str = "code";
 const EXECUTE: &str = "execute";
 
 /// `execute` and `describe_tools`. A script can do whatever `others` can, so `execute` takes on their annotations.
-pub fn tools(others: &[Tool], limits: Limits) -> [Tool; 2] {
+pub fn tools(others: &[Tool], keywords: Keywords, limits: Limits) -> [Tool; 2] {
     // Each inner call is authorised by itself, so running a script needs no right to write.
     let mut execute = Tool::new(EXECUTE, execute::Sandbox::new(limits), execute::run)
         .in_toolset(TOOLSET)
@@ -54,7 +57,7 @@ pub fn tools(others: &[Tool], limits: Limits) -> [Tool; 2] {
     if others.iter().any(Tool::is_open_world) {
         execute = execute.open_world();
     }
-    [execute, Tool::new("describe_tools", (), describe::run).in_toolset(TOOLSET).read_only()]
+    [execute, Tool::new("describe_tools", keywords, describe::run).in_toolset(TOOLSET).read_only()]
 }
 
 /// The tools that the caller's scripts are told of.

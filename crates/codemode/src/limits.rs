@@ -44,6 +44,13 @@ impl Limits {
         ToolError::new("SCRIPT_TIME_LIMIT", message).context("Look for an endless loop or a slow regular expression")
     }
 
+    pub(crate) fn no_turn(&self) -> ToolError {
+        ToolError::new(ToolError::DEADLINE, "The script did not start, as others had every turn").context(format!(
+            "At most {} run at once. Try again, or call the tools one by one",
+            self.concurrent_scripts
+        ))
+    }
+
     pub(crate) fn out_of_memory(&self) -> ToolError {
         ToolError::new("SCRIPT_MEMORY_LIMIT", format!("A script may hold {} MiB", self.memory_bytes >> 20))
     }

@@ -1,3 +1,5 @@
+use proptest::prelude::*;
+
 use super::*;
 
 async fn describe(query: &str, call: Call) -> Result<String, Failure> {
@@ -16,7 +18,7 @@ repeat_word(input: {
  tags?: List<string>
 }): Promise<Remarks & {words: string[]; tags?: string[]; resource?: string}>;
 }"#;
-    for query in ["repeat_word", "tools.repeatWord", "words", "repeats something"] {
+    for query in ["repeat_word", "tools.repeatWord", "words", "repeating something", "copies", "languages"] {
         let text = describe(query, Call::default()).await.unwrap();
         assert!(text.ends_with(expected), "{query}: {text}");
     }
@@ -35,4 +37,14 @@ async fn the_catalogue_holds_only_what_the_caller_may_call() {
 async fn tools_that_do_not_fit_are_named() {
     let text = describe("*", Call { budget: Some(2000), ..Call::default() }).await.unwrap();
     assert!(text.ends_with("// Not shown; ask by name: meet, hang, note"), "{text}");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_word_and_its_plural_have_one_stem(word in "[a-zé]{3,9}[a-df-rt-x]") {
+        let plural = format!("{word}s");
+        prop_assert_eq!(crate::search::stem(&word), crate::search::stem(&plural));
+    }
 }

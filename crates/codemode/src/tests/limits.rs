@@ -24,6 +24,24 @@ async fn a_script_that_never_yields_is_stopped_and_its_thread_ends() {
 }
 
 #[tokio::test]
+async fn a_loop_over_slow_built_ins_gives_up_its_turn() {
+    let running_time = Duration::from_millis(300);
+    let bench = Bench::with(Limits { running_time, concurrent_scripts: 1, ..Limits::default() });
+    // Left to the engine's own checks, each of these would hold the only turn for longer than the next call waits.
+    for endless in [
+        "while (!s.includes('worx')) {}",
+        "for (;;) try { s.split(' ', 1e6) } catch {}",
+        "for (;;) JSON.parse(JSON.stringify(s))",
+        "for (;;) await s.toUpperCase()",
+    ] {
+        let failure = bench.failure(&format!("const s = 'word '.repeat(2e6);\n{endless}")).await;
+        assert_eq!(failure.code(), "SCRIPT_TIME_LIMIT", "{endless}");
+        let next = Call { time_limit: Some(Duration::from_secs(20)), ..Call::default() };
+        assert_eq!(bench.run_as(next, "1").await.expect(endless).text(), "result: 1");
+    }
+}
+
+#[tokio::test]
 async fn each_limit_is_named() {
     let bench = Bench::with(Limits { memory_bytes: 8 << 20, json_bytes: 64 << 10, calls: 20, ..Limits::default() });
     for (code, error) in [
@@ -98,10 +116,30 @@ async fn one_subjects_scripts_leave_turns_for_another() {
     let endless = futures::future::join_all((0..3).map(|_| bench.run_as(of("ada", None), "await tools.hang()")));
     let meanwhile = async {
         bench.world.hanging.notified().await;
+        let waiting = bench.run_as(of("ada", Some(Duration::from_secs(1))), "1").await.unwrap_err();
+        assert!(waiting.to_string().contains("others had every turn"), "{waiting}");
         bench.run_as(of("bob", Some(Duration::from_secs(60))), "'served'").await
     };
     tokio::select! {
         _ = endless => panic!("scripts that hang have ended"),
         answer = meanwhile => assert_eq!(answer.unwrap().into_json()["result"], "served"),
     }
+}
+
+#[tokio::test]
+async fn sixteen_calls_of_a_script_and_eight_scripts_run_at_once() {
+    let bench = Bench::new();
+    let briefly = || Call { time_limit: Some(Duration::from_secs(2)), ..Call::default() };
+    let after_hanging = |calls: usize| format!("for (let n = 0; n < {calls}; n++) tools.hang(); await tools.note()");
+    let scripts = [15, 16].map(after_hanging);
+    futures::future::join_all(scripts.iter().map(|code| bench.run_as(briefly(), code))).await;
+    assert_eq!(bench.world.notes.swap(0, SeqCst), 1);
+
+    let eight = futures::future::join_all((0..8).map(|_| bench.run_as(Call::default(), &scripts[0])));
+    tokio::select! {
+        biased;
+        _ = eight => panic!("scripts that hang have ended"),
+        ninth = bench.run_as(briefly(), "1") => assert!(ninth.unwrap_err().to_string().contains("every turn")),
+    }
+    assert_eq!(bench.world.notes.load(SeqCst), 8);
 }

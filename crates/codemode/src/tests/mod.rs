@@ -7,6 +7,7 @@ mod running;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
+use proptest::test_runner::{Config, RngSeed};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -124,7 +125,7 @@ impl Bench {
             Tool::new("hang", world.clone(), hang).in_toolset("waits").read_only(),
             Tool::new("note", world.clone(), note).in_toolset("notes"),
         ];
-        let code = crate::tools(&own, limits);
+        let code = crate::tools(&own, &[("repeat_word", "echo copy"), ("words", "language")], limits);
         own.into_iter().chain(code).for_each(|tool| registry.add(tool).unwrap());
         Self { registry: Arc::new(registry), world }
     }
@@ -144,6 +145,10 @@ impl Bench {
     async fn failure(&self, code: &str) -> Failure {
         self.run_as(Call::default(), code).await.expect_err(code)
     }
+}
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() }
 }
 
 fn with_scopes(scopes: &[&str]) -> Call {

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -152,7 +151,14 @@ async fn the_first_images_are_passed_on() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn the_innermost_line_of_the_script_is_found(name in "[ -~é]{0,20}", line in 1..100_000usize, code in "\\PC{0,300}") {
+        let stack = format!("    at invoke (prelude:57:23)\n    at {name} (script:{line}:5)\n    at <eval> (script:1:1)");
+        prop_assert_eq!(crate::source::line_in(&stack), Some(line));
+        prop_assert!(crate::source::quote(&code, line).chars().count() <= 108);
+    }
 
     #[test]
     fn unwrapping_keeps_every_line_in_its_place(code in "[a-z`#! \r\né]{0,40}x") {

@@ -1,6 +1,7 @@
 //! Code Mode.
 
 mod examples;
+mod limits;
 
 use serde_json::{Value, json};
 
@@ -20,6 +21,35 @@ fn code_mode_lists_two_small_tools_that_reach_all_the_others() {
         assert!(listed[0]["description"].as_str().unwrap().contains(name));
         let declared = client.call("describe_tools", json!({"query": name}));
         assert!(declared.text().contains(&format!("\n{name}(input")), "{}", declared.text());
+    }
+}
+
+#[test]
+fn a_tool_is_found_by_the_words_that_a_model_would_use() {
+    let product = crate::product();
+    let mut client = product.client();
+    for (query, tool) in [
+        ("paper", "pubmed_search"),
+        ("find recent studies on a disease", "pubmed_search"),
+        ("read the full text of a paper", "pubmed_fulltext"),
+        ("check citations", "pubmed_cite"),
+        ("genes", "entrez_query"),
+        ("protein sequence alignment", "blast"),
+        ("chemical", "pubchem_search_compound_by_identifier"),
+        ("molecular weight", "pubchem_get_compound"),
+        ("toxicity", "pubchem_get_safety"),
+        ("is it toxic", "pubchem_get_safety"),
+        ("boiling point", "pubchem_get_annotations"),
+        ("IC50", "pubchem_get_bioactivity"),
+        ("price", "coingecko_data"),
+        ("bitcoin pricing last year", "crypto_history"),
+        ("top stablecoins", "crypto_rankings"),
+        ("latest news", "search"),
+        ("scrape a URL", "fetch_content"),
+        ("load an Excel spreadsheet", "import_file"),
+    ] {
+        let declared = client.call("describe_tools", json!({"query": query}));
+        assert!(declared.text().contains(&format!("\n{tool}(input")), "{query}: {}", declared.text());
     }
 }
 
