@@ -8,12 +8,13 @@ import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
-VERSION: str = tomllib.loads((HERE.parent / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+VERSION: str = tomllib.loads((HERE.parent / "Cargo.toml").read_text("utf-8"))["workspace"]["package"]["version"]
+MANIFEST = (HERE / "manifest.json").read_text("utf-8")
 
 
 def bundle(binary: Path, platform: str, into: Path) -> None:
     """`platform` is an operating system as MCPB names it and a processor, such as darwin-arm64."""
-    manifest = json.loads((HERE / "manifest.json").read_text())
+    manifest = json.loads(MANIFEST)
     manifest["version"] = VERSION
     manifest["compatibility"] = {"platforms": [platform.split("-")[0]]}
     manifest["server"]["entry_point"] = binary.name
@@ -40,7 +41,7 @@ def server_json(repository: str, into: Path) -> None:
     server = {
         "$schema": "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json",
         "name": f"io.github.{repository}",
-        "description": json.loads((HERE / "manifest.json").read_text())["description"],
+        "description": json.loads(MANIFEST)["description"],
         "version": VERSION,
         "repository": {"url": f"https://github.com/{repository}", "source": "github"},
         "packages": packages,

@@ -40,8 +40,14 @@ impl Entry {
             ..ParseOptions::default()
         };
         let document = CstRootNode::parse(text, &options).map_err(|error| error.to_string())?;
-        let inside =
-            |outer: &CstObject, name: &str| outer.object_value_or_create(name).ok_or(format!("{name} is no object"));
+        let inside = |outer: &CstObject, name: &str| {
+            let names = outer.properties().into_iter().filter_map(|property| property.name()?.decoded_value().ok());
+            // As after pasting a second server's snippet. The client would read the last, and we would edit the first.
+            if names.filter(|found| found == name).count() > 1 {
+                return Err(format!("it has {name} twice"));
+            }
+            outer.object_value_or_create(name).ok_or(format!("{name} is no object"))
+        };
         let set = |object: &CstObject, name: &str, value: &str| match object.get(name) {
             Some(earlier) => earlier.set_value(value.into()),
             None => drop(object.append(name, value.into())),
@@ -78,8 +84,11 @@ impl Entry {
                 table.insert(name, toml_edit::value(value));
             }
         };
-        let mut document: DocumentMut =
-            text.parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
+        let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+            // The library's own text quotes the line, which may hold a key.
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("{} on line {}", error.message(), before.split('\n').count())
+        })?;
         let entry = inside(inside(document.as_table_mut(), "mcp_servers")?, NAME)?;
         refuse_other_kind(|key| entry.contains_key(key))?;
         set(entry, "command", &self.command);
@@ -101,4 +110,45 @@ fn refuse_other_kind(has: impl Fn(&str) -> bool) -> Result<(), String> {
 /// Arguments that name this program were meant for a runner such as `uvx`, which the entry no longer starts.
 fn starts_a_runner(arguments: &str) -> bool {
     arguments.split(['"', '\'']).any(|word| word == NAME || word.starts_with("sourcebook@"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    const PATH: &str = r#"[a-zC:/\\ é'"$#]{1,20}"#;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn json_gains_the_entry_and_nothing_else(command in PATH, root in PATH, other in "\\PC{0,20}", pretty: bool) {
+            let mut file = json!({"theme": other, "mcpServers": {"other": {"command": other}}});
+            let before = if pretty { format!("{file:#}") } else { file.to_string() };
+            file["mcpServers"][NAME] = json!({"command": command, "env": {ROOTS: root}});
+            let syntax = Syntax::Json { list: "mcpServers", typed: false };
+            let entry = Entry { syntax, command, root: Some(root), replaces_root: true };
+            let after = entry.added_to(&before).unwrap();
+            prop_assert_eq!(serde_json::from_str::<Value>(&after).unwrap(), file);
+            prop_assert_eq!(entry.added_to(&after).unwrap(), after);
+        }
+
+        #[test]
+        fn toml_gains_the_entry_however_its_servers_are_written(command in PATH, root in PATH, before in prop::sample::select(&[
+            "[mcp_servers.other]\ncommand = 'x'\n",
+            "[mcp_servers]\nother = { command = 'x' }",
+            "mcp_servers.other.command = 'x'\r\n",
+            "mcp_servers = { other = { command = 'x' } }\n",
+        ][..])) {
+            let entry = Entry { syntax: Syntax::Toml, command, root: Some(root), replaces_root: true };
+            let after = entry.added_to(before).unwrap();
+            let servers = &after.parse::<DocumentMut>().unwrap()["mcp_servers"];
+            let found = [&servers["other"]["command"], &servers[NAME]["command"], &servers[NAME]["env"][ROOTS]];
+            prop_assert_eq!(found.map(Item::as_str), [Some("x"), Some(&*entry.command), entry.root.as_deref()]);
+            prop_assert_eq!(entry.added_to(&after).unwrap(), after);
+        }
+    }
 }

@@ -89,19 +89,21 @@ fn an_earlier_entry_keeps_its_keys_and_folder() {
 fn a_file_that_cannot_be_edited_safely_is_left_alone_and_the_entry_printed() {
     let remote = r#"{"mcpServers": {"sourcebook": {"url": "https://example.org/mcp"}}}"#;
     let files = [
-        ("cursor", "{\"a\": 1 \"b\": 2}"),
-        ("cursor", "[]"),
-        ("cursor", "{\"mcpServers\": []}"),
-        ("cursor", remote),
-        ("codex", "a = "),
+        ("cursor", "{\"a\": 1 \"b\": 2}", "line 1"),
+        ("cursor", "[]", "no object"),
+        ("cursor", "{\"mcpServers\": []}", "mcpServers is no object"),
+        ("cursor", "{\"mcpServers\": {}, \"mcpServers\": {}}", "mcpServers twice"),
+        ("cursor", remote, "remote server"),
+        ("codex", "a = 1\nb = ", "line 2"),
     ];
-    for (client, text) in files {
+    for (client, text, cause) in files {
         let (product, file) = with_file(text);
         let run = install(&product, client, &[]);
         assert!(
             run.status == Some(1) && run.stdout.contains("sourcebook") && run.stderr.contains("unchanged"),
             "{run:?}"
         );
+        assert!(run.stderr.contains(cause), "{run:?}");
         assert_eq!((read(&file), install(&product, client, &["--print"]).stdout), (text.to_owned(), run.stdout));
     }
 }
