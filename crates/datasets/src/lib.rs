@@ -52,7 +52,7 @@ impl Datasets {
         Self { store }
     }
 
-    /// The caller's catalogue, for keeping and deleting.
+    /// The caller's catalogue, for deleting.
     pub fn catalogue(&self, session: &Session) -> Catalogue<'_> {
         self.store.catalogue(&session.caller().subject)
     }

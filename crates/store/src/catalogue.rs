@@ -23,7 +23,7 @@ pub(crate) const SCHEMA: &str = "
     CREATE INDEX datasets_by_file ON datasets (file);";
 
 const COLUMNS: &str = "name, file, kept, complete, about, used_at";
-const DAY: Duration = Duration::from_secs(86_400);
+pub(crate) const DAY: Duration = Duration::from_secs(86_400);
 
 /// One dataset.
 #[derive(Clone, Debug)]
@@ -65,7 +65,7 @@ impl Store {
 
     /// Removes datasets that are neither kept nor in a research and have not been used for `unused`, and files that no
     /// dataset has.
-    pub async fn sweep_datasets(&self, unused: Duration) -> Result<u64> {
+    pub(crate) async fn sweep_datasets(&self, unused: Duration) -> Result<u64> {
         let folder = self.dataset_folder();
         let sweep = move |tx: &mut dyn Tx| {
             tx.lock("datasets")?;
@@ -192,13 +192,6 @@ impl Catalogue<'_> {
             self.store.library.write(touch).await.ok();
         }
         Ok(found)
-    }
-
-    /// Makes a dataset safe from eviction. Says whether it exists.
-    pub async fn keep(&self, name: &str) -> Result<bool> {
-        let (subject, name) = (self.subject.clone(), name.to_owned());
-        let sql = "UPDATE datasets SET kept = 1 WHERE subject = ?1 AND name = ?2";
-        self.store.library.write(move |tx| Ok(tx.execute(sql, params![&subject, &name])? > 0)).await
     }
 
     /// Deletes a dataset. Says whether it existed.

@@ -4,14 +4,14 @@
 
 use std::time::Duration;
 
+use crate::catalogue::DAY;
 use crate::db::Tx;
 use crate::{Result, Store, params};
 
 pub(crate) const SCHEMA: &str = "CREATE TABLE chores (name TEXT PRIMARY KEY, done_at BIGINT NOT NULL);";
 
-const DAY_MS: i64 = 86_400_000;
 /// A day more than the 30, since the time of last use is kept only to the day.
-const UNUSED: Duration = Duration::from_millis(31 * DAY_MS as u64);
+const UNUSED: Duration = DAY.saturating_mul(31);
 /// Bounds the delay of the call that a sweep rides on.
 const SOURCES_AT_ONCE: i64 = 500;
 
@@ -54,7 +54,7 @@ impl Store {
 /// Needs a write transaction: a new store notes that it has nothing to sweep.
 pub(crate) fn is_due(tx: &mut dyn Tx) -> Result<bool> {
     match tx.first("SELECT done_at FROM chores WHERE name = 'sweep'", &[])? {
-        Some(mut row) => Ok((tx.now()? - row.take::<i64>()?).abs() > DAY_MS),
+        Some(mut row) => Ok((tx.now()? - row.take::<i64>()?).abs() > DAY.as_millis() as i64),
         None => mark_done(tx).map(|()| false),
     }
 }

@@ -76,7 +76,7 @@ fn the_tool_reference_is_current() {
 #[test]
 fn the_settings_reference_is_current() {
     let mut page = "\n| Variable | Flag | Meaning |\n|---|---|---|\n".to_owned();
-    for flag in <Line as clap::CommandFactory>::command().get_arguments() {
+    for flag in parser().get_arguments() {
         let Some(variable) = flag.get_env() else { continue };
         let mut meaning = flag.get_help().unwrap().to_string();
         let choices: Vec<_> = flag

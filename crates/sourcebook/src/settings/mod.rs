@@ -40,8 +40,7 @@ pub struct Settings {
     #[arg(long, env = "SOURCEBOOK_CACHE_MIB", default_value_t = 1024, value_parser = value_parser!(u64).range(1..1 << 30))]
     pub cache_mib: u64,
     /// Answer from the cache only, stale entries included
-    #[arg(long, env = "SOURCEBOOK_OFFLINE", value_parser = BoolishValueParser::new())]
-    #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
+    #[arg(long, env = "SOURCEBOOK_OFFLINE")]
     pub offline: bool,
     /// Send requests for https://HOST/PATH to BASE/HOST/PATH
     #[arg(long, env = "SOURCEBOOK_UPSTREAM_BASE", value_parser = http_url)]
@@ -134,8 +133,15 @@ pub fn tidy(flag: Arg) -> Arg {
     let Some(variable) = flag.get_env().map(|name| name.to_string_lossy().into_owned()) else { return flag };
     let unset = std::env::var(&variable).is_ok_and(|value| value.trim().is_empty() || value.starts_with("${"));
     let flag = flag.global(true).hide_env_values(true);
-    let flag = if flag.get_action().takes_values() { flag.value_name(variable).hide_env(true) } else { flag };
+    let flag = if flag.get_action().takes_values() { flag } else { as_switch(flag) };
+    let flag = flag.value_name(variable).hide_env(true);
     if unset { flag.env(None) } else { flag }
+}
+
+/// Takes `--flag`, `--flag=false`, and the usual words for yes and no in its variable.
+fn as_switch(flag: Arg) -> Arg {
+    let flag = flag.action(ArgAction::Set).value_parser(BoolishValueParser::new());
+    flag.num_args(0..=1).require_equals(true).default_value("false").default_missing_value("true")
 }
 
 pub fn invalid(variable: &str, problem: &str) -> ToolError {

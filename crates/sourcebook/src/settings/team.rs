@@ -2,8 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum, value_parser};
 use secrecy::{ExposeSecret, SecretString};
 use store::PostgresUrl;
 use toolkit::ToolError;
@@ -57,8 +56,7 @@ pub struct Team {
     #[arg(long, env = "SOURCEBOOK_QUOTA_MIB", default_value_t = 20_480, value_parser = value_parser!(u64).range(1..1 << 30))]
     pub quota_mib: u64,
     /// Let subjects use each other's cache entries, and so learn what was looked up
-    #[arg(long, env = "SOURCEBOOK_SHARED_CACHE", value_parser = BoolishValueParser::new())]
-    #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
+    #[arg(long, env = "SOURCEBOOK_SHARED_CACHE")]
     pub shared_cache: bool,
 }
 

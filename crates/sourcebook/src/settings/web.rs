@@ -1,7 +1,6 @@
 //! Settings of web search and page reading.
 
-use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, value_parser};
+use clap::{Args, value_parser};
 use secrecy::SecretString;
 use upstream::AllowedHost;
 use url::Url;
@@ -29,7 +28,6 @@ pub struct Web {
     #[arg(long, env = "SOURCEBOOK_PRIVATE_HOSTS", value_delimiter = ',')]
     pub private_hosts: Vec<AllowedHost>,
     /// Read pages that a site's robots.txt disallows
-    #[arg(long, env = "SOURCEBOOK_IGNORE_ROBOTS", value_parser = BoolishValueParser::new())]
-    #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true")]
+    #[arg(long, env = "SOURCEBOOK_IGNORE_ROBOTS")]
     pub ignore_robots: bool,
 }

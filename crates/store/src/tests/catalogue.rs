@@ -21,7 +21,7 @@ pub(super) async fn try_add(
     let draft = store.draft_dataset().unwrap();
     std::fs::write(&draft, content).unwrap();
     let file = blake3::hash(content).to_hex().to_string();
-    let listing = Listing { name: String::new(), file, kept: false, complete, about: "{}".into() };
+    let listing = Listing { name: String::new(), file, kept: names == ["kept"], complete, about: "{}".into() };
     store.catalogue(subject).add(names.iter().map(|name| name.to_string()).collect(), listing, draft).await
 }
 
@@ -57,7 +57,7 @@ on_both_engines! {
         }
         let bob = reader.catalogue("bob");
         assert!(content(&reader, "bob", "big").await.is_none() && bob.list().await.unwrap().is_empty());
-        assert!(!bob.keep("big").await.unwrap() && !bob.remove("big").await.unwrap());
+        assert!(!bob.remove("big").await.unwrap());
         assert_eq!(add(&reader, "bob", &["big"], b"other", true).await.unwrap(), "big");
         assert!(content(&writer, "ada", "big").await.unwrap() == bytes);
     }
@@ -113,7 +113,6 @@ on_both_engines! {
             add(&store, "", &[name], name.as_bytes(), true).await;
         }
         assert_eq!(add(&store, "", &["idle"], b"never listed", true).await, None);
-        assert!(store.catalogue("").keep("kept").await.unwrap());
         site.clock.advance(20 * DAY);
         content(&store, "", "used").await;
         site.clock.advance(20 * DAY);

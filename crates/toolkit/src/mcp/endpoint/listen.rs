@@ -75,7 +75,7 @@ async fn converse(site: Arc<Site>, stream: TcpStream) {
     }
 }
 
-/// Ends on SIGTERM or Ctrl-C. SIGTERM is caught from the time of this call.
+/// Ends on Ctrl-C, and on SIGTERM or the shutdown of Windows, which is caught from the time of this call.
 pub fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
