@@ -6,7 +6,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use model::{Flag, Origin, Source};
 use serde_json::Value;
-use toolkit::{List, Session, ToolError};
+use toolkit::{Session, ToolError};
 
 use crate::{About, Datasets, IMPORT_FILE, SQL};
 
@@ -32,10 +32,10 @@ impl Datasets {
 
 /// Whether a tool could not get some of its rows or details, which leaves their cells as empty as "none" would. In a query's
 /// result, `failed` is only data.
-pub(crate) fn has_failed_rows(session: &Session, lists: &[List]) -> bool {
+pub(crate) fn has_failed_rows(session: &Session, rows: &[Value]) -> bool {
     let has_failed =
         |row: &Value| row["status"] == "failed" || row["failed"].as_array().is_some_and(|it| !it.is_empty());
-    session.tool() != SQL && lists.iter().flat_map(|list| &list.rows).any(has_failed)
+    session.tool() != SQL && rows.iter().any(has_failed)
 }
 
 /// The origin of a query's result.

@@ -89,14 +89,19 @@ impl Datasets {
         let datasets = self.clone();
         let output =
             session.registry().tool(session.tool()).map(|tool| tool.output_schema().clone()).unwrap_or_default();
-        let is_partial = crate::provenance::has_failed_rows(session, &lists);
+        let own_session = session.clone();
         let write = move || {
             let mut writer = datasets.writer()?;
-            writer.is_partial = is_partial;
-            for List { name, rows } in &lists {
+            for list in lists {
+                let name = &list.name.clone();
                 let columns = declared::columns(&output, name);
                 writer.declare(name, &Vec::from_iter(columns.iter().map(|(name, kind)| (name.as_str(), *kind))))?;
-                writer.append(name, rows)?;
+                // A list without rows still gets its table.
+                for rows in list.into_batches().chain([Ok(Vec::new())]) {
+                    let rows = rows?;
+                    writer.is_partial |= crate::provenance::has_failed_rows(&own_session, &rows);
+                    writer.append(name, &rows)?;
+                }
             }
             Ok::<_, ToolError>(writer)
         };

@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use crate::{Object, ToolError, names, schema};
 
-/// The words that accompany a schema: other names for its arguments, and the lists that may be written `a,b`.
+/// The words that accompany a schema: other names for its arguments, and the lists that may be written as one text.
 #[derive(Default)]
 pub(crate) struct Spellings {
     pub aliases: Vec<(&'static str, &'static str)>,
     pub comma_lists: Vec<&'static str>,
+    pub row_lists: Vec<(&'static str, &'static [char])>,
 }
 
 impl Spellings {
@@ -17,6 +18,11 @@ impl Spellings {
         let alias = self.aliases.iter().find(|(alias, _)| names::same(alias, given));
         let given = alias.map_or(given, |(_, name)| name);
         schema::properties(schema).find(|(name, _)| names::same(name, given))
+    }
+
+    /// What parts the items of `name` besides line ends, if each of them gets a row of the answer.
+    pub fn row_separators(&self, name: &str) -> Option<&'static [char]> {
+        self.row_lists.iter().find(|(list, _)| *list == name).map(|(_, separators)| *separators)
     }
 }
 
@@ -55,9 +61,10 @@ fn object(schema: &Object, spellings: &Spellings, path: &str, given: Object, pro
     let mut checked = Object::new();
     for (name, property) in schema::properties(schema) {
         let known = problems.len();
-        let value = named.remove(name).map(|value| match spellings.comma_lists.contains(&name) {
-            true => split_commas(as_list(value)).into(),
-            false => value,
+        let value = named.remove(name).map(|value| match spellings.row_separators(name) {
+            Some(separators) => split_rows(as_list(value), separators).into(),
+            None if spellings.comma_lists.contains(&name) => split_commas(as_list(value)).into(),
+            None => value,
         });
         match value.and_then(|value| coerce(property, &format!("{path}{name}"), value, problems)) {
             Some(value) if !is_absent(&value) => drop(checked.insert(name.to_owned(), value)),
@@ -175,6 +182,16 @@ fn split_commas(items: Vec<Value>) -> Vec<Value> {
         None => vec![item],
     };
     items.into_iter().flat_map(split).filter(|item| !is_absent(item)).collect()
+}
+
+/// Cuts a list that came as one text. Only blanks at its end go, since any other would move the rows after it.
+fn split_rows(items: Vec<Value>, separators: &[char]) -> Vec<Value> {
+    let [Value::String(text)] = items.as_slice() else { return items };
+    if !text.contains(separators) && !text.contains('\n') {
+        return items;
+    }
+    let lines = text.trim_end().lines().map(str::trim).map(|line| line.strip_suffix(separators).unwrap_or(line));
+    lines.flat_map(|line| line.split(separators)).map(|cell| cell.trim().into()).collect()
 }
 
 fn within(schema: &Object, bounds: (&str, &str), path: &str, size: f64, unit: &str) -> Result<(), ToolError> {

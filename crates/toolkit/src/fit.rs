@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::hooks::{self, List, origin_of};
-use crate::{Object, Session, ToolError};
+use crate::{Object, Session, ToolError, long_list};
 
 /// What a [`crate::Keep`] field takes once it is a URI.
 const URI_CHARS: usize = 36;
@@ -26,7 +26,7 @@ pub(crate) fn size(value: &Value) -> usize {
         Value::String(text) => 2 + text_size(text),
         Value::Array(items) => 2 + items.iter().map(|item| size(item) + 1).sum::<usize>(),
         Value::Object(_) if origin_of(value).is_some() => URI_CHARS,
-        Value::Object(object) => object_size(object),
+        Value::Object(object) => long_list::pack_text(value).map_or_else(|| object_size(object), str::len),
         scalar => scalar.to_string().len(),
     }
 }
@@ -79,10 +79,10 @@ pub(crate) async fn save(session: &Session, name: &str, data: &mut Object) -> Re
     find_lists(data, "", &mut found);
     for (name, rows) in found {
         if rows.len() > SAVED_PREVIEW {
-            cut.push(format!("{name} shows {SAVED_PREVIEW} of {}", rows.len()));
+            cut.push(format!("{name} shows {SAVED_PREVIEW} of {}", long_list::count(rows)));
         }
         let first_rows = rows.iter().take(SAVED_PREVIEW).cloned().collect();
-        whole.push(List { name, rows: std::mem::replace(rows, first_rows) });
+        whole.push(List::new(name, std::mem::replace(rows, first_rows)));
     }
     data.insert("dataset".into(), session.registry().hooks().save(session, name, whole).await?);
     cut.into_iter().for_each(|list| session.warn(first_rows_only().context(list)));
@@ -109,8 +109,9 @@ async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Opt
         }
         rest = rest.saturating_sub(list_size + rows.len());
         let first_rows = rows[..rows_within(rows, room)].to_vec();
-        whole.push(List { name: name.clone(), rows: std::mem::replace(rows, first_rows) });
-        shown.push((name, whole.last().map_or(0, |list| list.rows.len()), rows));
+        let total = long_list::count(rows);
+        whole.push(List::new(&name, std::mem::replace(rows, first_rows)));
+        shown.push((name, total, rows));
     }
     if whole.is_empty() {
         return None;
@@ -125,12 +126,13 @@ async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Opt
     for (others, (name, total, rows)) in shown.into_iter().enumerate().rev() {
         rows.truncate(rows_within(rows, left / (others + 1)));
         left = left.saturating_sub(rows.iter().map(|row| size(row) + 1).sum());
-        if rows.len() < total {
+        let count = long_list::count(rows);
+        if count < total {
             let warning = match dataset {
                 Some(_) => first_rows_only(),
                 None => ToolError::new("RESULT_CUT", "Ask for less at a time to see the rest"),
             };
-            session.warn(warning.context(format!("{name} shows {} of {total}", rows.len())));
+            session.warn(warning.context(format!("{name} shows {count} of {total}")));
         }
     }
     dataset

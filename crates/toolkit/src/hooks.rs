@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use serde_json::Value;
 
-use crate::{Failure, Object, Session, Success, ToolError, render};
+use crate::{Failure, Object, Session, Success, ToolError, long_list, render};
 
 /// Steps that an application adds to every call. Each has a default that does nothing.
 #[async_trait]
@@ -59,8 +59,20 @@ pub struct Record {
 pub struct List {
     /// The name of its field; for a nested one, the names on its path joined by `_`.
     pub name: String,
-    /// Its items. Their [`Keep`] fields are not yet replaced: [`origin_of`] reads them.
-    pub rows: Vec<Value>,
+    items: Vec<Value>,
+}
+
+impl List {
+    /// A list of these items.
+    pub fn new(name: impl Into<String>, items: Vec<Value>) -> Self {
+        Self { name: name.into(), items }
+    }
+
+    /// Its rows in order, in as many batches as keep memory low. Their [`Keep`] fields are not yet replaced:
+    /// [`origin_of`] reads them.
+    pub fn into_batches(self) -> impl Iterator<Item = Result<Vec<Value>, ToolError>> {
+        long_list::batches(self.items)
+    }
 }
 
 /// A result field that asks for the object around it to be kept.
@@ -102,6 +114,7 @@ const NOT_KEPT: [&str; 3] = ["source", "dataset", "input"];
 
 /// Keeps every object of `data` that has a [`Keep`] field, and puts the URIs in.
 pub(crate) async fn keep_shown(session: &Session, data: &mut Object) {
+    long_list::open_all(data).unwrap_or_else(|error| session.error(error));
     let mut records = Vec::new();
     collect(data, &mut records);
     if records.is_empty() {

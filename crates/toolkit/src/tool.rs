@@ -176,10 +176,18 @@ impl Tool {
         self
     }
 
-    /// Accepts `a,b` for the list of strings `name`. Lists of numbers and of fixed words always do.
+    /// Accepts `a,b` for the list of strings `name`, and drops its blanks. Lists of numbers and of fixed words always do.
     #[must_use]
     pub fn comma_list(mut self, name: &'static str) -> Self {
         self.spellings.comma_lists.push(name);
+        self
+    }
+
+    /// Marks `name` as a list whose items each get a row of the answer, so that every item keeps its place, even a
+    /// blank one. One text given for it is cut at line ends and `separators`.
+    #[must_use]
+    pub fn row_list(mut self, name: &'static str, separators: &'static [char]) -> Self {
+        self.spellings.row_lists.push((name, separators));
         self
     }
 

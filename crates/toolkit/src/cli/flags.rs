@@ -73,7 +73,10 @@ pub(super) fn parse(program: &str, tool: &Tool, words: &[String]) -> Result<Invo
             command.get_arguments().any(|flag| flag.get_id() == name && matches!(flag.get_action(), ArgAction::Append));
         let value = match values.as_slice() {
             [] => continue,
-            [dash] if is_list && *dash == "-" => stdin_lines().map_err(|error| command.error(ErrorKind::Io, error))?,
+            [dash] if is_list && *dash == "-" => {
+                let keeps_blanks = tool.spellings.row_separators(name).is_some();
+                stdin_lines(keeps_blanks).map_err(|error| command.error(ErrorKind::Io, error))?
+            }
             [one] => one.as_str().into(),
             many => many.iter().map(|value| value.as_str()).collect(),
         };
@@ -98,7 +101,8 @@ fn respell(tool: &Tool, word: &str) -> String {
     }
 }
 
-fn stdin_lines() -> std::io::Result<Value> {
+fn stdin_lines(keeps_blanks: bool) -> std::io::Result<Value> {
     let text = std::io::read_to_string(std::io::stdin())?;
-    Ok(text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty()).collect())
+    let lines = text.trim_start_matches('\u{feff}').trim_end().lines().map(str::trim);
+    Ok(lines.filter(|line| keeps_blanks || !line.is_empty()).collect())
 }

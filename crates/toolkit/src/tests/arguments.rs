@@ -94,6 +94,20 @@ async fn arguments_are_coerced_by_their_schema() {
 }
 
 #[tokio::test]
+async fn every_item_of_a_row_list_keeps_its_place() {
+    let cases = [
+        (json!("a,, b,"), json!(["a", "", "b"])),
+        (json!("\r\na,\r\nb\r\n\r\n"), json!(["", "a", "b"])),
+        (json!(["a,b", null, "c"]), json!(["a,b", "", "c"])),
+        (json!(" a "), json!([" a "])),
+    ];
+    for (given, expected) in cases {
+        let answer = call(echo().row_list("names", &[',']), with_name(json!({"names": given}))).await;
+        assert_eq!(answer.unwrap().data["names"], expected);
+    }
+}
+
+#[tokio::test]
 async fn a_wrong_argument_is_named() {
     let cases = [
         (json!({"count": 51}), "INVALID_ARGUMENT: count must be at most 50, not 51"),

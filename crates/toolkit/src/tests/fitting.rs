@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Nothing, any_json, block_on, options, registry, seeded};
-use crate::{Call, Hooks, Keep, List, Options, Record, Session, Success, Tool, ToolError, async_trait};
+use crate::{Call, Hooks, Keep, List, LongList, Options, Record, Session, Success, Tool, ToolError, async_trait};
 
 const BUDGET: usize = 2000;
 
@@ -31,15 +31,23 @@ impl Hooks for Memory {
 }
 
 fn answer(options: Options, output: Value) -> Success {
+    answer_within(Some(BUDGET), options, output)
+}
+
+fn answer_within(budget: Option<usize>, options: Options, output: Value) -> Success {
     async fn give(output: &Value, _: &Session, _: Nothing) -> Result<Value, ToolError> {
         Ok(output.clone())
     }
-    let call = Call { budget: Some(BUDGET), ..Call::default() };
+    let call = Call { budget, ..Call::default() };
     block_on(registry(options, [Tool::new("give", output, give)]).call("give", json!({}), call)).unwrap()
 }
 
 fn rows(count: usize) -> Value {
     json!({"rows": (0..count).map(|id| json!({"id": id, "note": "word ".repeat(10), "resource": Keep(id)})).collect::<Value>()})
+}
+
+fn stored(memory: &Memory) -> Vec<Value> {
+    memory.lists.lock().unwrap().remove(0).into_batches().flat_map(Result::unwrap).collect()
 }
 
 fn assert_fits(answer: &Success) {
@@ -57,9 +65,26 @@ fn a_long_list_is_stored_whole_and_only_the_rows_shown_are_kept() {
     assert_eq!(answer.data["dataset"]["name"], "whole");
     assert!(answer.data["warnings"][0].as_str().unwrap().contains(&format!("rows shows {shown} of 500")));
     assert_eq!(answer.data["rows"][3]["resource"], "kept://3");
-    assert_eq!(memory.lists.lock().unwrap()[0].rows.len(), 500);
+    assert_eq!(stored(&memory).len(), 500);
     let records = memory.records.lock().unwrap();
     assert_eq!((records.len(), records[3].text.lines().next()), (shown, Some("id: 3")));
+}
+
+#[test]
+fn a_long_list_gives_what_a_vec_gives_whatever_the_budget() {
+    let row = |id| json!({"id": id, "share": 0.1 * f64::from(id), "none": null, "resource": Keep(id)});
+    for count in [0, 256, 511, 512, 1100] {
+        for budget in [None, Some(BUDGET), Some(BUDGET * 1000)] {
+            let outcome = |rows: Value| {
+                let memory = Arc::new(Memory::default());
+                let options = Options { hooks: memory.clone(), ..options() };
+                let answer = answer_within(budget, options, json!({"rows": rows})).into_json();
+                (answer.get("dataset").map(|_| stored(&memory)), answer)
+            };
+            let packed = json!((0..count).map(row).collect::<LongList<_>>());
+            assert_eq!(outcome(packed), outcome((0..count).map(row).collect()), "{count} rows in {budget:?}");
+        }
+    }
 }
 
 #[test]
