@@ -160,12 +160,14 @@ async fn document(
         }
     };
     let Document { metadata, content, pages, notices, .. } = session.blocking(read).await??;
+    let mut caveats = Vec::new();
     for notice in notices {
         // Kept for good, garbled text would be quoted for good.
         if let extract::Notice::Undecodable(encoding) = notice {
             return Err(read::undecodable(encoding));
         }
         session.warn(ToolError::new(notice.code(), notice.to_string()));
+        caveats.push(model::Caveat { code: notice.code().into(), message: notice.to_string() });
     }
     let page = Page::of(session, &content, input.offset.unwrap_or(0))?;
 
@@ -174,7 +176,8 @@ async fn document(
     let citation = Citation { authors, date: metadata.date, ..Citation::default() };
     // Without its folder, which a shared report should not give away.
     let source = Source::new("Imported file", format!("file:{name}"), Timestamp::now());
-    let origin = Origin { citation: Some(citation), flags: vec![Flag::Imported], ..Origin::new(source, &title) };
+    let origin =
+        Origin { citation: Some(citation), flags: vec![Flag::Imported], caveats, ..Origin::new(source, &title) };
     let resource = keep_for_good(&files.store, session, &origin, content).await?;
     Ok(Output { title: Some(title), pages, resource: Some(resource), page: Some(page), ..Output::default() })
 }

@@ -46,12 +46,21 @@ pub struct Origin {
     pub flags: Vec<Flag>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub citation: Option<Citation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<Caveat>,
 }
 
 impl Origin {
     pub fn new(source: Source, title: impl Into<String>) -> Self {
-        Self { source, title: title.into(), flags: Vec::new(), citation: None }
+        Self { source, title: title.into(), flags: Vec::new(), citation: None, caveats: Vec::new() }
     }
+}
+
+/// A warning about a document's text, such as that it may be only its opening. Whoever reads the text gets it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Caveat {
+    pub code: String,
+    pub message: String,
 }
 
 /// Something that whoever cites a document must know.

@@ -123,11 +123,12 @@ async fn read_source(workspace: &Workspace, session: &Session, variables: Variab
     let source = source.ok_or_else(|| ToolError::new(Resource::NOT_FOUND, format!("No source has the id {id}")))?;
     // A full disk must not stop reading, and the source still joins when it is cited.
     workspace.record(session, || Activity { sources: vec![source.id], ..Activity::default() }).await.ok();
-    let model::Origin { source: from, title, flags, .. } = source.origin;
+    let model::Origin { source: from, title, flags, caveats, .. } = source.origin;
     let flags: String = flags.into_iter().map(|flag| format!(". {}", flag_label(flag))).collect();
     let heading =
         format!("# {}\n{}, {}, retrieved {}{flags}", one_line(&title), from.provider, from.url, from.retrieved_at);
-    Ok(Content::new("text/markdown", format!("{heading}\n\n{}", source.text)))
+    let caveats: String = caveats.iter().map(|it| format!("\n{}: {}", it.code, it.message)).collect();
+    Ok(Content::new("text/markdown", format!("{heading}{caveats}\n\n{}", source.text)))
 }
 
 async fn read_report(workspace: &Workspace, session: &Session, variables: Variables) -> Result<Content, ToolError> {

@@ -123,7 +123,7 @@ pub fn tools(upstream: &Upstream, config: Config) -> Result<Vec<Tool>, ToolError
         let paid = [
             searching(Tool::new("you_search", web.clone(), you::search::run)),
             Tool::new("you_express", web.clone(), you::express::run).alias("query", "input"),
-            Tool::new("you_contents", web, you::contents::run).alias("url", "urls"),
+            Tool::new("you_contents", web, you::contents::run).alias("url", "urls").row_list("urls", &[]),
         ];
         tools.extend(paid.map(|tool| tool.in_toolset("you")));
     }

@@ -291,6 +291,6 @@ impl Record for Article {
             doi: self.doi.clone(),
             pmid: self.pmid.clone(),
         };
-        Origin { source, title: self.title.clone(), flags: self.flags(), citation: Some(citation) }
+        Origin { flags: self.flags(), citation: Some(citation), ..Origin::new(source, &self.title) }
     }
 }

@@ -1,7 +1,7 @@
 //! A whole text with what is known about it, however it was got.
 
 use jiff::Timestamp;
-use model::{Citation, Origin, Source};
+use model::{Caveat, Citation, Origin, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use store::Sources;
@@ -17,8 +17,6 @@ pub struct Document {
     #[serde(skip)]
     pub text: String,
     pub pdf_pages: Option<u32>,
-    /// The code and message of each warning about the text.
-    pub notices: Vec<(String, String)>,
     /// Its URI, if it is a source already.
     #[serde(skip)]
     pub resource: Option<String>,
@@ -35,7 +33,7 @@ impl Document {
                 .context("Give the resource field of an earlier answer")
         })?;
         let resource = Some(Sources::uri(&source.id));
-        Ok(Self { origin: source.origin, text: source.text, pdf_pages: None, notices: Vec::new(), resource })
+        Ok(Self { origin: source.origin, text: source.text, pdf_pages: None, resource })
     }
 
     pub fn extracted(read: extract::Document, format: Format, url: &Url, retrieved_at: Timestamp) -> Self {
@@ -49,11 +47,11 @@ impl Document {
         let citation = Citation { authors, container: Some(site.to_owned()), date, ..Citation::default() };
         let origin =
             Origin::new(Source::new(site, url.as_str(), retrieved_at), title.unwrap_or_else(|| url.to_string()));
+        let caveat = |notice: &extract::Notice| Caveat { code: notice.code().into(), message: notice.to_string() };
         Self {
-            origin: Origin { citation: Some(citation), ..origin },
+            origin: Origin { citation: Some(citation), caveats: read.notices.iter().map(caveat).collect(), ..origin },
             text,
             pdf_pages: read.pages,
-            notices: read.notices.iter().map(|notice| (notice.code().to_owned(), notice.to_string())).collect(),
             resource: None,
         }
     }

@@ -67,9 +67,9 @@ pub async fn run(web: &Arc<Web>, session: &Session, input: Input) -> Result<Outp
         uri if uri.starts_with("research://") => Document::kept(web, session, uri).await?,
         url => download::document(web, session, address::parse(url)?, format, offset > 0).await?,
     };
-    let Document { origin, text, pdf_pages, notices, resource } = document;
-    for (code, message) in notices {
-        session.warn(ToolError::new(code, message));
+    let Document { origin, text, pdf_pages, resource } = document;
+    for caveat in &origin.caveats {
+        session.warn(ToolError::new(caveat.code.clone(), &caveat.message));
     }
     let (page, passages, text) = match input.query {
         None => (Some(Page::of(session, &text, offset)?), None, text),

@@ -95,7 +95,7 @@ impl Route {
         let source = source.unwrap_or_else(|| Source::new("NCBI", url.as_str(), jiff::Timestamp::now()));
         let (origin, text) = (Origin::new(source, url.as_str()), answer.text());
         let resource = session.keep(&origin, text.clone()).await;
-        Ok(Document { origin, text, pdf_pages: None, notices: Vec::new(), resource })
+        Ok(Document { origin, text, pdf_pages: None, resource })
     }
 }
 

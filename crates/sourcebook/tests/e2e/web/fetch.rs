@@ -107,6 +107,18 @@ fn pages_join_up_to_the_whole_text_from_one_download() {
 }
 
 #[test]
+fn a_saved_page_keeps_the_warnings_of_its_first_reading() {
+    let product = crate::product();
+    let paid = r#"<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>
+        <p>The harbour board met on Monday and agreed, after a long debate, to raise the sea wall by a metre.</p>"#;
+    product.simulator.stub("/paid", sites::page("The sea wall", paid));
+    let first = fetch(&product, "https://a.example/paid");
+    let (resource, warning) = (first.data()["resource"].as_str().unwrap(), first.warning("PAGE_PAYWALLED").unwrap());
+    assert_eq!(fetch(&product, resource).warning("PAGE_PAYWALLED"), Some(warning));
+    assert!(product.client().read(resource).unwrap().contains(warning));
+}
+
+#[test]
 fn a_query_gives_passages_whose_offsets_lead_back_to_them() {
     let product = crate::product();
     let mut client = product.client();
