@@ -25,21 +25,6 @@ pub struct Inputs<T> {
     pub distinct: IndexSet<T>,
 }
 
-/// A list that was sent as one string, cut at `separators`. A blank line is a pasted column's blank cell, and stays.
-pub fn unpacked(given: Vec<String>, separators: &[char]) -> Vec<String> {
-    let cells = |line: &str| {
-        let parts = line.split(separators).map(str::trim).filter(|part| !part.is_empty());
-        some(parts.map(str::to_owned)).unwrap_or_else(|| vec![String::new()])
-    };
-    match given.as_slice() {
-        [only] if only.trim().contains(separators) => only.trim().lines().flat_map(cells).collect(),
-        _ => given,
-    }
-}
-
-/// What may stand between ids in one string.
-pub const ID_SEPARATORS: &[char] = &[',', ';', '\n'];
-
 /// `None` for an empty list, so that a result leaves it out.
 pub fn some<T>(items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
     Some(Vec::from_iter(items)).filter(|items| !items.is_empty())

@@ -135,12 +135,11 @@ pub struct Details {
     taxonomy_ids: Option<Vec<String>>,
     patent_id_count: Option<usize>,
     patent_ids: Option<Vec<String>>,
-    #[serde(skip)]
-    pub is_cut: bool,
 }
 
 impl Details {
-    pub fn add(&mut self, detail: Detail, piece: &Piece, limit: usize) {
+    /// Says whether `limit` cut the piece short.
+    pub fn add(&mut self, detail: Detail, piece: &Piece, limit: usize) -> bool {
         match piece {
             Piece::Cas(numbers) => {
                 self.cas = numbers.main().cloned();
@@ -161,9 +160,10 @@ impl Details {
                     _ => (&mut self.synonym_count, &mut self.synonyms),
                 };
                 (*count, *list) = (Some(all.len()), some(all.iter().take(limit).cloned()));
-                self.is_cut |= all.len() > limit;
+                return all.len() > limit;
             }
             Piece::Sdf(_) => {}
         }
+        false
     }
 }

@@ -14,6 +14,7 @@
 
 mod activity;
 mod annotation;
+mod assay_table;
 mod bulk;
 mod cas;
 mod classify;

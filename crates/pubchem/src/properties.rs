@@ -1,6 +1,7 @@
 //! Property tables.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use model::Origin;
@@ -14,12 +15,12 @@ use crate::tags::{Property, Selection};
 use crate::text::{decode, joined};
 use crate::{Cid, bulk};
 
-/// One row of a table.
+/// One row of a table. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Compound {
     pub cid: Cid,
     pub retrieved_at: Timestamp,
-    values: Vec<(&'static str, Value)>,
+    values: Arc<[(&'static str, Value)]>,
 }
 
 impl Compound {

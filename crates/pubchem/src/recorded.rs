@@ -12,7 +12,7 @@ use crate::properties::Compound;
 use crate::similarity::Fingerprint;
 use crate::summaries::{Domain, Summary};
 use crate::view::{Record, flatten};
-use crate::{activity, files, lists, properties, summaries};
+use crate::{assay_table, files, lists, properties, summaries};
 
 fn reply(id: &str) -> Reply {
     let recorded = testbed::recorded::reply("pubchem", id);
@@ -197,12 +197,12 @@ fn every_measured_value_comes_with_its_own_unit_and_source() {
 #[test]
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
 fn assay_tables() {
-    let aspirin = activity::parse(&reply("assaysummary-2244")).unwrap();
+    let aspirin = assay_table::parse(&reply("assaysummary-2244")).unwrap();
     assert_eq!((aspirin.len(), aspirin[0].micromolar, aspirin[4].micromolar), (14, None, Some(15.0)));
     assert_eq!(aspirin.iter().filter(|row| row.aid == 2094).count(), 3);
     // Two of these name only the accession.
     assert_eq!(aspirin.iter().filter(|row| row.gene_id.as_deref() == Some("5743")).count(), 6);
-    let egfr = &activity::parse(&reply("assay-concise-1798578")).unwrap()[0];
+    let egfr = &assay_table::parse(&reply("assay-concise-1798578")).unwrap()[0];
     assert_eq!((egfr.cid, egfr.micromolar, egfr.measure.as_deref()), (Some(16126651), Some(0.0013), Some("IC50")));
 }
 

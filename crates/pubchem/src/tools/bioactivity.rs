@@ -8,16 +8,16 @@ use jiff::Timestamp;
 use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Keep, Object, Session, ToolError};
+use toolkit::{Keep, LongList, Object, Session, ToolError};
 use upstream::Fetched;
 
-use crate::Cid;
 use crate::activity::{self, Activity};
 use crate::bulk::{self, some};
 use crate::client::{PubChem, Query, accepted, page};
 use crate::identifier::number;
 use crate::summaries::{Domain, IDS_IN_PATH};
 use crate::targets::Target;
+use crate::{Cid, assay_table};
 
 const MOST_ROWS: usize = 100_000;
 /// More than an answer can show. The rest are cited as rows of their dataset, since an origin triples a row's cost.
@@ -63,7 +63,7 @@ pub struct Output {
     /// Counts of ranked rows
     measures: Object,
     targets: Option<Vec<Tested>>,
-    activities: Vec<Row>,
+    activities: LongList<Row>,
     source: Source,
 }
 
@@ -93,7 +93,7 @@ async fn table(
     id: impl ToString,
 ) -> Result<Fetched<Vec<Activity>>, ToolError> {
     let operation = if path == "pug/compound/cid" { "assaysummary/JSON" } else { "concise/JSON" };
-    let said = pubchem.read(session, Query::get(path, id, operation).slow(), activity::parse).await?;
+    let said = pubchem.read(session, Query::get(path, id, operation).slow(), assay_table::parse).await?;
     Ok(Fetched { value: accepted(said.value)?.unwrap_or_default(), retrieved_at: said.retrieved_at })
 }
 

@@ -6,17 +6,18 @@ use indexmap::IndexSet;
 use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Keep, Object, Page, Session, ToolError};
+use toolkit::{Keep, LongList, Object, Page, Session, ToolError};
 
 use crate::Cid;
-use crate::bulk::{self, ID_SEPARATORS, Inputs, Status, Tally, some, unpacked};
+use crate::bulk::{self, Inputs, Status, Tally, some};
 use crate::client::{BATCH, PubChem, list_source, no_such_compound};
 use crate::details::{Detail, Details, Piece};
 use crate::properties::{ByCid, Compound};
 use crate::rules::{LIPINSKI, VEBER, Verdict};
 use crate::tags::{Selection, Units};
 
-const USUAL: [&str; 9] = [
+const USUAL_LIMIT: usize = 20;
+const USUAL_PROPERTIES: [&str; 9] = [
     "MolecularWeight",
     "SMILES",
     "InChIKey",
@@ -48,7 +49,7 @@ pub struct Input {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
-    compounds: Vec<Row>,
+    compounds: LongList<Row>,
     units: Option<Units>,
     source: Option<Source>,
     #[serde(flatten)]
@@ -129,18 +130,18 @@ fn sdf(session: &Session, cids: &[Cid], gathered: &Gathered, offset: usize) -> R
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
     let include: IndexSet<_> = input.include.into_iter().collect();
     let checks_rules = include.contains(&Detail::DrugLikeness);
-    let mut selection = Selection::of(&input.properties, &USUAL)?;
+    let mut selection = Selection::of(&input.properties, &USUAL_PROPERTIES)?;
     if checks_rules {
         selection = selection.with(&LIPINSKI.properties())?.with(&VEBER.properties())?;
     }
-    let inputs = Inputs::parse(unpacked(input.cids, ID_SEPARATORS), str::parse::<Cid>)?;
+    let inputs = Inputs::parse(input.cids, str::parse::<Cid>)?;
     let cids: Vec<_> = inputs.distinct.iter().copied().collect();
     let mut found = pubchem.by_cid(session, &cids, &selection).await;
     let gathered = gather(pubchem, session, &cids, &found, &include).await;
     let answers: Vec<_> =
         cids.iter().map(|cid| found.remove(cid).transpose()?.flatten().ok_or_else(no_such_compound)).collect();
 
-    let mut tally = Tally::new(session, inputs.given.len());
+    let (mut tally, mut is_cut) = (Tally::new(session, inputs.given.len()), false);
     let row = |(text, answer): (&str, Result<&Compound, _>)| {
         let mut row = Row { input: text.to_owned(), status: Status::Found, ..Row::default() };
         let compound = match answer {
@@ -158,16 +159,16 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         }
         let pieces = || gathered.get(&compound.cid).into_iter().flatten();
         for (detail, piece) in pieces().filter_map(|(detail, piece)| Some((detail, piece.as_ref().ok()?))) {
-            row.details.add(*detail, piece, input.limit.unwrap_or(20));
+            is_cut |= row.details.add(*detail, piece, input.limit.unwrap_or(USUAL_LIMIT));
         }
         row.failed = some(pieces().filter(|(_, piece)| piece.is_err()).map(|(detail, _)| *detail));
         tally.partly_answered(text, pieces().filter_map(|(_, piece)| piece.as_ref().err()));
         row
     };
-    let compounds: Vec<_> = inputs.with(&answers).map(row).collect();
+    let compounds = inputs.with(&answers).map(row).collect();
     let requests_each = include.iter().map(|detail| 1.0 / detail.batch_size() as f64).sum::<f64>() + 1.0 / BATCH as f64;
     tally.finish(pubchem, requests_each)?;
-    if compounds.iter().any(|row| row.details.is_cut) {
+    if is_cut {
         session.warn(ToolError::new("LIST_CUT", "Some lists stop at limit; each one's count gives its whole length"));
     }
     Ok(Output {

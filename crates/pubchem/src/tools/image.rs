@@ -1,9 +1,9 @@
 //! `pubchem_get_image`.
 
-use model::Source;
+use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Content, Object, Session, ToolError};
+use toolkit::{Content, Keep, Object, Session, ToolError};
 
 use crate::client::{PubChem, Query, accepted, compound_page};
 use crate::tags::Selection;
@@ -24,6 +24,7 @@ pub struct Output {
     cid: Cid,
     #[serde(flatten)]
     identity: Object,
+    resource: Keep<Origin>,
     source: Source,
 }
 
@@ -39,6 +40,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     Ok(Output {
         cid,
         identity: compound.fields(&Selection::identity()),
+        resource: compound.keep(),
         source: compound_page(cid, "", image.retrieved_at),
     })
 }

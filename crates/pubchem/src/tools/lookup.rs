@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Keep, Object, Session, ToolError};
+use toolkit::{Keep, LongList, Object, Session, ToolError};
 
-use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, is_pending, some, unpacked};
+use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, is_pending, some};
 use crate::client::{PubChem, list_source};
 use crate::identifier::{Identifier, Kind};
 use crate::properties::ByCid;
@@ -36,7 +36,7 @@ pub struct Output {
     /// Those found; for a single ambiguous input, its candidates
     #[schemars(with = "Vec<u32>")]
     cids: IndexSet<Cid>,
-    compounds: Vec<Row>,
+    compounds: LongList<Row>,
     candidates: Option<Vec<Candidate>>,
     units: Option<Units>,
     source: Option<Source>,
@@ -114,7 +114,8 @@ fn miss(session: &Session, tally: &mut Tally, answer: &Answer, row: &mut Row) {
 }
 
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
-    let given = unpacked(input.identifier.into_iter().chain(input.identifiers).collect(), &['\n']);
+    let pasted = input.identifier.iter().flat_map(|text| text.lines()).map(str::to_owned);
+    let given: Vec<_> = pasted.chain(input.identifiers).collect();
     if given.is_empty() {
         return Err(ToolError::new("MISSING_ARGUMENT", "identifier or identifiers is required"));
     }
@@ -126,7 +127,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     let parents = parents(pubchem, session, &answers).await;
 
     let mut tally = Tally::new(session, inputs.given.len());
-    let (mut cids, mut compounds, mut candidates) = (IndexSet::new(), Vec::new(), Vec::new());
+    let (mut cids, mut compounds, mut candidates) = (IndexSet::new(), LongList::default(), Vec::new());
     for (text, answer) in inputs.with(&answers) {
         let mut row = Row { input: text.to_owned(), ..Row::default() };
         match answer {

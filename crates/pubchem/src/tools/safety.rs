@@ -6,11 +6,11 @@ use indexmap::IndexSet;
 use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Keep, Session, ToolError};
+use toolkit::{Keep, LongList, Session, ToolError};
 use upstream::Fetched;
 
 use crate::Cid;
-use crate::bulk::{self, ID_SEPARATORS, Inputs, Status, Tally, some, unpacked};
+use crate::bulk::{self, Inputs, Status, Tally, some};
 use crate::classify::Miss;
 use crate::client::{PubChem, accepted, keep_compound, list_source, no_such_compound};
 use crate::ghs::{self, Classification, Hazards, Statement};
@@ -38,8 +38,8 @@ pub struct Input {
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
     /// Each row joins what all sources give
-    compounds: Vec<Row>,
-    classifications: Option<Vec<BySource>>,
+    compounds: LongList<Row>,
+    classifications: Option<LongList<BySource>>,
     candidates: Option<Vec<Candidate>>,
     source: Option<Source>,
 }
@@ -150,9 +150,9 @@ fn by_source(compound: &Compound, fetched: &Fetched<Hazards>) -> impl Iterator<I
 
 /// The inputs, and from which row on their type is guessed.
 fn parse(input: Input) -> Result<(Inputs<Identifier>, usize), ToolError> {
-    let cids = unpacked(input.cids, ID_SEPARATORS).into_iter().map(|text| (text, Some(Kind::Cid)));
+    let cids = input.cids.into_iter().map(|text| (text, Some(Kind::Cid)));
     let first_guessed = if input.identifier_type.is_none() { cids.len() } else { usize::MAX };
-    let others = unpacked(input.identifiers, &['\n']).into_iter().map(|text| (text, input.identifier_type));
+    let others = input.identifiers.into_iter().map(|text| (text, input.identifier_type));
     let inputs = Inputs::new(cids.chain(others).map(|(text, kind)| (text.clone(), Identifier::parse(&text, kind))))?;
     match inputs.given.is_empty() {
         true => Err(ToolError::new("MISSING_ARGUMENT", "cids or identifiers is required")),
@@ -167,9 +167,9 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     let answers = bulk::each(session, "compounds", jobs).await;
 
     let mut tally = Tally::new(session, inputs.given.len());
-    let (mut compounds, mut classifications, mut candidates) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut compounds, mut classifications, mut candidates) = (LongList::default(), LongList::default(), Vec::new());
     let mut listed = IndexSet::new();
-    for (text, answer) in inputs.with(&answers) {
+    for (place, (text, answer)) in inputs.with(&answers).enumerate() {
         let mut row = Row::default();
         match answer {
             Err(error) => (row.status, row.note) = tally.unanswered(text, error),
@@ -191,7 +191,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
                     warning.message
                 });
                 let outside_ghs = hazards.as_ref().and_then(|hazards| hazards.value.outside_ghs());
-                let doubt = resolver.note(resolution, text, compounds.len() >= first_guessed);
+                let doubt = resolver.note(resolution, text, place >= first_guessed);
                 row.note = some([no_data, outside_ghs, doubt].into_iter().flatten()).map(|notes| notes.join(". "));
                 row.candidate_cids = resolution.candidate_cids();
                 candidates.extend(resolution.candidates(text, &selection));
@@ -206,7 +206,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         .filter_map(|it| Some((it.resolution.compound()?.cid, it.hazards.as_ref()?.retrieved_at)));
     Ok(Output {
         compounds,
-        classifications: some(classifications),
+        classifications: classifications.unless_empty(),
         candidates: some(candidates),
         source: list_source(read, SECTION),
     })

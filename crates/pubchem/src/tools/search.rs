@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Keep, Object, Session, ToolError};
+use toolkit::{Keep, LongList, Object, Session, ToolError};
 use upstream::Fetched;
 
 use crate::bulk::{MOST_INPUTS, Tally};
@@ -50,7 +50,7 @@ pub struct Output {
     total: Option<usize>,
     /// Otherwise there are at least this many
     at_least: Option<usize>,
-    compounds: Vec<Row>,
+    compounds: LongList<Row>,
     units: Option<Units>,
     source: Source,
 }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toolkit::{Keep, Object, Session, ToolError};
+use toolkit::{Keep, LongList, Object, Session, ToolError};
 use upstream::Fetched;
 
-use crate::bulk::{self, ID_SEPARATORS, Inputs, Status, Tally, some, unpacked};
+use crate::bulk::{self, Inputs, Status, Tally, some};
 use crate::client::{PubChem, page};
 use crate::summaries::{Domain, IDS_IN_PATH, Key, Summary};
 
@@ -23,7 +23,7 @@ pub struct Input {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Output {
-    summaries: Vec<Row>,
+    summaries: LongList<Row>,
     source: Option<Source>,
 }
 
@@ -68,7 +68,7 @@ async fn fetch(pubchem: &PubChem, session: &Session, domain: Domain, keys: &[&Ke
 
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
     let (domain, names) = (input.r#type, input.r#type.names());
-    let inputs = Inputs::parse(unpacked(input.ids, ID_SEPARATORS), |text| domain.key(text))?;
+    let inputs = Inputs::parse(input.ids, |text| domain.key(text))?;
     let answers = fetch(pubchem, session, domain, &Vec::from_iter(&inputs.distinct)).await;
     let page_of = |it: &Fetched<Summary>| page(&format!("{}/{}", names.page, it.value.id), it.retrieved_at);
 

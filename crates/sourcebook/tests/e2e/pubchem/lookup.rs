@@ -153,3 +153,16 @@ fn a_pasted_column_keeps_its_blank_cells_and_a_stray_number_is_marked() {
     assert_eq!(column(rows, "cid"), json!([2244, null, 1080, 241]));
     assert_eq!(column(rows, "note"), json!([null, "Blank", "Read as a CID, in a list of names or CAS numbers", null]));
 }
+
+#[test]
+fn a_blank_keeps_its_row_on_standard_input_and_between_commas() {
+    let product = crate::product();
+    let cells = product.project().join("column.txt");
+    std::fs::write(&cells, "\naspirin\n\nbenzene\n\n").unwrap();
+    let mut command = product.command();
+    let piped = command.args([LOOKUP, "--json", "--identifiers", "-"]).stdin(std::fs::File::open(cells).unwrap());
+    let answer: serde_json::Value = serde_json::from_slice(&piped.output().unwrap().stdout).unwrap();
+    assert_eq!(column(&answer["compounds"], "cid"), json!([null, 2244, null, 241]));
+    let answer = product.client().call("pubchem_get_safety", json!({"cid": "2244,,241"}));
+    assert_eq!(column(&answer.data()["compounds"], "cid"), json!([2244, null, 241]));
+}

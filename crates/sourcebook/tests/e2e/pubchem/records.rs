@@ -109,6 +109,7 @@ fn one_unknown_id_does_not_spoil_a_list_of_summaries() {
 fn an_image_is_mcp_content_or_a_file() {
     let (answer, product) = ask("pubchem_get_image", json!({"cid": 2244}));
     assert_eq!(fields(&answer.0["content"][1], ["type", "mimeType"]), json!(["image", "image/png"]));
+    assert!(product.client().read(answer.data()["resource"].as_str().unwrap()).unwrap().contains("C9H8O4"));
     assert_eq!(product.run(&["pubchem-get-image", "--cid", "2244", "--json"]).json()["files"], json!(["cid-2244.png"]));
     assert!(std::fs::read(product.project().join("cid-2244.png")).unwrap().starts_with(b"\x89PNG"));
     let mut client = product.client();
