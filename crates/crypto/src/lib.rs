@@ -39,6 +39,7 @@ struct Crypto {
     gecko: gecko::Gecko,
     llama: llama::Llama,
     datasets: Datasets,
+    upstream: Upstream,
 }
 
 /// The `crypto` toolset. `coingecko_key` may be a Demo or a Pro key.
@@ -47,9 +48,10 @@ pub fn tools(upstream: &Upstream, datasets: &Datasets, coingecko_key: Option<Sec
         gecko: gecko::Gecko::new(upstream.clone(), coingecko_key),
         llama: llama::Llama::new(upstream.clone()),
         datasets: datasets.clone(),
+        upstream: upstream.clone(),
     });
     let all = [
-        Tool::new("token_dossier", crypto.clone(), tools::dossier::run).comma_list("ids").refreshable(),
+        Tool::new("token_dossier", crypto.clone(), tools::dossier::run).row_list("ids", &[',']).refreshable(),
         Tool::new("coingecko_search", crypto.clone(), tools::coingecko_search::run),
         Tool::new("coingecko_data", crypto.clone(), tools::coingecko_data::run).refreshable(),
         Tool::new("coingecko_tickers", crypto.clone(), tools::coingecko_tickers::run),

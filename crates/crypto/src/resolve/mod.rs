@@ -85,6 +85,7 @@ pub enum Status {
     Ambiguous,
     Mismatch,
     NotFound,
+    Invalid,
     Failed,
     Pending,
 }

@@ -44,6 +44,10 @@ impl Work<'_> {
             identity.explain(self.session, token);
             Dossier { input: token.label(), identity, figures: None }
         };
+        if let Err(error) = token.check() {
+            self.session.error(if token.is_blank() { ToolError::invalid("An item of ids is blank") } else { error });
+            return bare(Identity { status: Status::Invalid, ..Identity::default() });
+        }
         let lists = self.lists.as_ref().ok();
         let (identity, coin, link) = match coin {
             Ok(Resolved { chosen: None, identity }) => return bare(identity),

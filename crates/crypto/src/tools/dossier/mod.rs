@@ -93,7 +93,7 @@ impl Dossier {
     fn comparison(&self) -> Comparison {
         let Some(figures) = &self.figures else {
             let status = serde_json::json!(self.identity.status);
-            let id = format!("{} ({})", self.input, status.as_str().unwrap_or_default());
+            let id = format!("{} ({})", self.input, status.as_str().unwrap_or_default()).trim_start().to_owned();
             return Comparison { id: Some(id), ..Comparison::default() };
         };
         let (quote, ratios) = (figures.market.figures.as_ref(), figures.ratios.as_ref());
@@ -130,7 +130,7 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     let work = gather::Work { crypto, session, lists, purpose };
     let dossiers = join_all(tokens.iter().zip(coins).map(|(token, coin)| work.dossier(token, coin))).await;
 
-    if dossiers.iter().all(|it| matches!(it.identity.status, Status::NotFound | Status::Failed | Status::Pending)) {
+    if !dossiers.iter().any(|it| matches!(it.identity.status, Status::Found | Status::Ambiguous | Status::Mismatch)) {
         return Err(ToolError::recorded());
     }
     group::conclude(session, &dossiers.iter().flat_map(Dossier::statuses).collect::<Vec<_>>());

@@ -1,5 +1,8 @@
 //! `crypto_history`.
 
+mod exhibits;
+mod range;
+
 use std::sync::Arc;
 
 use datasets::Dataset;
@@ -7,9 +10,10 @@ use jiff::{SignedDuration, Timestamp};
 use model::{Flag, Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use toolkit::{Content, Keep, Session, ToolError};
 
+use self::exhibits::{Exhibits, Material};
+use self::range::Range;
 use crate::chart::Chart;
 use crate::figures::{DAY, amount};
 use crate::gecko::chart::FREE_DAYS;
@@ -18,8 +22,6 @@ use crate::llama::subject::Subject;
 use crate::resolve::{Identity, Resolved, Token};
 use crate::series::{self, Point, Summary};
 use crate::{Crypto, gecko, llama, names};
-
-const USUAL_DAYS: u32 = 90;
 
 /// A series that starts or ends this far inside the range is said to be shorter.
 const NOTABLE_GAP: SignedDuration = SignedDuration::from_hours(3 * 24);
@@ -79,48 +81,6 @@ struct Series {
     source: Source,
     /// Whether the provider has already cut it to the range.
     is_cut: bool,
-}
-
-struct Range {
-    from: Timestamp,
-    to: Timestamp,
-    /// Set if the range is simply the last so many days.
-    last_days: Option<i64>,
-}
-
-fn day(name: &str, text: &str) -> Result<Timestamp, ToolError> {
-    let date = text.trim().parse::<jiff::civil::Date>().ok().and_then(|date| format!("{date}T00:00Z").parse().ok());
-    date.ok_or_else(|| ToolError::invalid(format!("{name} must be a date written YYYY-MM-DD, not {text}")))
-}
-
-impl Range {
-    fn new(input: &Input, now: Timestamp) -> Result<Self, ToolError> {
-        let from = input.from.as_deref().map(|text| day("from", text)).transpose()?;
-        let to = input.to.as_deref().map(|text| day("to", text)).transpose()?;
-        let days = i64::from(input.days.unwrap_or(USUAL_DAYS));
-        let at = |seconds: i64| Timestamp::from_second(seconds.clamp(0, now.as_second())).unwrap_or(now);
-        let end_of = |day: Timestamp| at(day.as_second() + DAY - 1);
-        let (start, end) = match (from, to, input.days) {
-            (Some(_), Some(_), Some(_)) => return Err(ToolError::invalid("Give at most two of from, to and days")),
-            (Some(from), ..) if from > to.unwrap_or(now).min(now) => {
-                return Err(ToolError::invalid("from must be in the past, and not after to"));
-            }
-            (Some(from), None, Some(_)) => (at(from.as_second()), end_of(at(from.as_second() + days * DAY))),
-            (Some(from), to, _) => (at(from.as_second()), to.map_or(now, end_of)),
-            (None, to, _) => (at(to.unwrap_or(now).min(now).as_second() - days * DAY), to.map_or(now, end_of)),
-        };
-        let last_days = (from.is_none() && to.is_none()).then(|| days.min(now.as_second() / DAY));
-        Ok(Self { from: start, to: end, last_days })
-    }
-
-    fn days_back(&self) -> i64 {
-        self.last_days.unwrap_or_else(|| (Timestamp::now().as_second() - self.from.as_second()) / DAY + 1)
-    }
-
-    /// A daily series has no point at the present time of day, so "the last 7 days" starts at that day's midnight.
-    fn holds(&self, point: &Point) -> bool {
-        (self.from.as_second() / DAY * DAY..=self.to.as_second()).contains(&point.time.as_second())
-    }
 }
 
 async fn prices(
@@ -225,13 +185,10 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     let (table, word) = if is_price { ("price", "price") } else { ("tvl", "TVL") };
     let measure = format!("{word} in {}", currency.to_uppercase());
     let title = format!("{} {measure}", identity.title());
-    let rows = points.iter().map(|point| json!({"time": point.time, table: point.value})).collect();
     let chart = Chart { title: title.clone(), provider: series.source.provider.clone(), is_price };
-    let drawn = summary.clone();
-    let draw =
-        session.blocking(move || (points.len() > 1).then(|| chart.png(&points, &drawn).map_err(ToolError::internal)));
-    let (dataset, png) = futures::join!(crypto.save(session, table, rows, input.save_as.as_deref()), draw);
-    if let Some(png) = png?.transpose()? {
+    let material = Material { table, chart, points, summary: summary.clone() };
+    let Exhibits { dataset, png } = material.exhibits(crypto, session, input.save_as.as_deref()).await?;
+    if let Some(png) = png {
         let stem =
             names::key(identity.id.as_deref().unwrap_or("defi")).replace(|c: char| !c.is_ascii_alphanumeric(), "");
         let [from, to] = [summary.start, summary.end].map(|point| point.time.strftime("%Y%m%d").to_string());
@@ -241,8 +198,5 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     let title = format!("{title}, {}", dates(&summary.start, &summary.end));
     let resource = Keep(Origin { flags: vec![Flag::Derived], ..Origin::new(source.clone(), title) });
     let credit = (source.provider == "CoinGecko").then_some(gecko::CREDIT);
-    Ok(Output {
-        identity,
-        history: Some(History { measure, covers, summary, dataset: dataset?, source, credit, resource }),
-    })
+    Ok(Output { identity, history: Some(History { measure, covers, summary, dataset, source, credit, resource }) })
 }

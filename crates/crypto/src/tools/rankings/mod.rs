@@ -12,7 +12,7 @@ use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toolkit::{Keep, Object, Session, ToolError};
+use toolkit::{Keep, List, Object, Session, ToolError};
 
 use crate::figures::descending;
 use crate::llama::fees::Flow;
@@ -207,7 +207,7 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     let first = &all[..limit.min(total_rows)];
     let rows: Vec<_> = first.iter().take(rows_within(first, session.budget())).cloned().collect();
     let dataset = match rows.len() < total_rows || input.save_as.is_some() {
-        true => Some(crypto.save(session, table, all, input.save_as.as_deref()).await?),
+        true => Some(crypto.datasets.save_lists(session, vec![List::new(table, all)], input.save_as.as_deref()).await?),
         false => None,
     };
     let resource = Keep(Origin::new(ranking.source.clone(), format!("{}: {table}", ranking.titled(on, category))));

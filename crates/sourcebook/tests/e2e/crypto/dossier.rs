@@ -168,9 +168,15 @@ fn a_bridge_with_working_siblings_is_still_no_protocol_of_the_coin() {
 }
 
 #[test]
-fn an_overlong_id_gets_a_row_and_spoils_no_other() {
-    let answer = product().client().call("token_dossier", json!({"ids": ["aave", "x".repeat(201), "uniswap"]}));
-    assert_eq!(column(&answer.data()["tokens"], "status"), json!(["found", "failed", "found"]));
+fn a_blank_or_overlong_id_gets_a_row_and_moves_no_other() {
+    let product = product();
+    let mut client = product.client();
+    for ids in [json!(["aave", "x".repeat(201), "uniswap"]), json!(["aave", null, "uniswap"]), json!("aave,,uniswap,")]
+    {
+        let answer = client.call("token_dossier", json!({"ids": ids}));
+        assert_eq!(column(&answer.data()["tokens"], "status"), json!(["found", "invalid", "found"]));
+        assert_eq!(answer.data()["comparison"][2]["id"], "uniswap");
+    }
 }
 
 #[test]

@@ -34,6 +34,29 @@ fn a_series_gives_its_figures_a_dataset_and_a_chart() {
 }
 
 #[test]
+fn a_repeated_call_gives_the_same_exhibits_until_the_prices_change_or_the_dataset_goes() {
+    let product = product();
+    let mut client = product.client();
+    let mut call = || {
+        let answer = client.call("crypto_history", json!({"kind": "price", "id": "aave"}));
+        let name = answer.data()["dataset"]["name"].as_str().unwrap().to_owned();
+        let rows = client.call("sql", json!({"query": format!("SELECT count(*) AS n FROM {name}.price")}));
+        assert_eq!(rows.data()["rows"][0]["n"], answer.data()["points"]);
+        (name, answer.0["content"][1]["data"].as_str().unwrap().to_owned())
+    };
+    let first = call();
+    assert_eq!(call(), first);
+    assert_eq!(product.run(&["dataset", "delete", &first.0]).status, Some(0));
+    assert_eq!(call(), first);
+
+    let prices = json!({"prices": [[1_777_680_000_000_u64, 1], [1_777_780_000_000_u64, 2]]});
+    product.simulator.stub("market_chart", Reply::json(&prices));
+    product.run(&["crypto-history", "--kind", "price", "--id", "aave", "--refresh", "--json"]).json();
+    let changed = call();
+    assert!(changed.0 != first.0 && changed.1 != first.1);
+}
+
+#[test]
 fn the_command_line_writes_the_chart() {
     let product = product();
     let data = product
