@@ -1,11 +1,13 @@
 //! PDF files, page by page.
 
+mod packing;
 mod prose;
 mod rows;
 mod spacing;
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
+use lopdf::{Dictionary, LoadOptions, Object};
 use pdf_inspector::extractor::extract_text_with_positions_mem_pages;
 use pdf_inspector::{
     MarkdownOptions, OCR_REASON_SUSPECTED_GARBLED_TEXT, PageMarkdown, PdfError, TextItem, extract_pages_markdown_mem,
@@ -17,6 +19,8 @@ use crate::{Document, Format, Kind, MAX_PAGES, Metadata, Notice, Unreadable, dat
 
 /// A scan often carries a few words of real text, such as a library's stamp.
 const FEWEST_WORDS_OVER_PICTURE: usize = 12;
+/// The library's own bound on the streams that are unpacked when a file is opened.
+const LARGEST_INDEX: usize = 8 << 20;
 
 pub fn read(bytes: &[u8], format: Format) -> Result<Document, Unreadable> {
     let is_cut = !bytes.trim_ascii_end().windows(5).rev().take(4096).any(|end| end == b"%%EOF");
@@ -42,13 +46,16 @@ impl From<PdfError> for Unreadable {
 }
 
 fn read_pages(bytes: &[u8], format: Format) -> Result<Document, Unreadable> {
+    let file =
+        lopdf::Document::load_mem_with_options(bytes, LoadOptions::with_max_decompressed_size(LARGEST_INDEX)).ok();
+    file.iter().try_for_each(packing::check)?;
     let about = pdf_inspector::detect_pdf_mem(bytes)?;
     match about.page_count as usize {
         0 => return Err(Unreadable::Damaged("it has no pages".into())),
         count if count > MAX_PAGES => return Err(Unreadable::TooLarge { unit: "pages", limit: MAX_PAGES }),
         _ => {}
     }
-    let respaced = spacing::as_moves(bytes, about.page_count);
+    let respaced = file.and_then(|file| spacing::as_moves(file, about.page_count));
     let bytes = respaced.as_deref().unwrap_or(bytes);
     // The library's Markdown for a whole file leaves out the marker of a page that holds only a table.
     let mut pages = match extract_pages_markdown_mem(bytes, None) {
@@ -86,6 +93,10 @@ fn read_pages(bytes: &[u8], format: Format) -> Result<Document, Unreadable> {
     let notices =
         missing.into_iter().chain((!loose_tables.is_empty()).then_some(Notice::LooseTables(loose_tables))).collect();
     Ok(Document { kind: Kind::Pdf, metadata, content: texts.join("\n\n"), pages: Some(about.page_count), notices })
+}
+
+fn is_named(dictionary: &Dictionary, key: &[u8], name: &[u8]) -> bool {
+    dictionary.get(key).and_then(Object::as_name).is_ok_and(|found| found == name)
 }
 
 /// The pages, counted from 0, that can be parsed. One that cannot fails the whole call, so they are found by halving.

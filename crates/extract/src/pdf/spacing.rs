@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 
 use lopdf::content::{Content, Operation};
-use lopdf::{Dictionary, Document, LoadOptions, Object, Stream};
+use lopdf::{Dictionary, Document, Object, Stream};
+
+use super::is_named;
 
 /// In ems. The letters of a spaced-out heading stand closer.
 const NARROWEST_GAP: f32 = 0.5;
@@ -14,9 +16,7 @@ const LARGEST_STREAM: usize = 8 << 20;
 const MOST_GLYPHS_PER_STREAM: usize = 200_000;
 
 /// The file rewritten, if it has such spacing. One that needs the library's repairs to give all `pages` is left alone.
-pub fn as_moves(bytes: &[u8], pages: u32) -> Option<Vec<u8>> {
-    let mut file =
-        Document::load_mem_with_options(bytes, LoadOptions::with_max_decompressed_size(LARGEST_STREAM)).ok()?;
+pub fn as_moves(mut file: Document, pages: u32) -> Option<Vec<u8>> {
     if file.is_encrypted() || file.page_iter().count() != pages as usize {
         return None;
     }
@@ -45,10 +45,6 @@ pub fn as_moves(bytes: &[u8], pages: u32) -> Option<Vec<u8>> {
     }
     let mut saved = Vec::new();
     file.save_to(&mut saved).ok().map(|()| saved)
-}
-
-fn is_named(dictionary: &Dictionary, key: &[u8], name: &[u8]) -> bool {
-    dictionary.get(key).and_then(Object::as_name).is_ok_and(|found| found == name)
 }
 
 /// How many bytes make a glyph, where that is fixed and the text runs across.
