@@ -14,6 +14,8 @@
 
 mod activity;
 mod annotation;
+#[cfg(test)]
+mod any_reply;
 mod assay_table;
 mod bulk;
 mod cas;

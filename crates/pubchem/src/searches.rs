@@ -172,6 +172,17 @@ mod tests {
         #![proptest_config(crate::testing::seeded())]
 
         #[test]
+        fn a_formula_is_sent_as_typed_until_it_holds_something_else(
+            typed in r"((C|H|Na|Cl|\(OH\))[1-9]?){1,8}",
+            junk in r"[QJx/%é]",
+            place: prop::sample::Index,
+        ) {
+            prop_assert_eq!(&formula(&typed).unwrap(), &typed);
+            let (before, after) = typed.split_at(place.index(typed.len() + 1));
+            prop_assert!(formula(&[before, &junk, after].concat()).is_err());
+        }
+
+        #[test]
         fn a_range_is_read_however_it_is_joined(low in 0.001..1e4_f64, width in 0.0..9.0, mark in r" ?(-|–|\.\.|to) ?") {
             prop_assert_eq!(mass_range(&format!("{low}{mark}{}", low + width)), Ok((low, low + width)));
         }

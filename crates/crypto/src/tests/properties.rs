@@ -6,10 +6,11 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::{found, reply};
+use crate::address::Address;
 use crate::chart::{self, Chart};
 use crate::figures::{amount, short};
-use crate::gecko::{coin, markets, tickers};
-use crate::llama::{fees, lists, protocols};
+use crate::gecko::{self, coin, directory, markets, refusal, tickers};
+use crate::llama::{chains, fees, history, lists, protocols};
 use crate::series::{self, Point};
 
 fn config(cases: u32) -> Config {
@@ -69,6 +70,46 @@ proptest! {
         prop_assert!(coins.rows.iter().all(|it| it.quote().market_cap != Some(0.0)));
         prop_assert!(tickers::read(&body).is_ok() && fees::read_overview(&body).is_ok());
         prop_assert!(lists::read_pools(&body).is_ok() && lists::read_stablecoins(&body).is_ok());
+        prop_assert!(directory::read_directory(&reply(&rows)).is_ok() && gecko::lists::read_categories(&reply(&rows)).is_ok());
+        prop_assert!(directory::read_search(&reply(&json!({"coins": rows}))).is_ok(), "a search");
+        prop_assert!(found(chains::read(&reply(&rows))).iter().any(|chain| chain.name.as_str() == "A"));
+        let trends = json!({"coins": [{"item": odd}, {"item": {"id": "a", "data": odd}}, odd]});
+        prop_assert!(!found(gecko::lists::read_trending(&reply(&trends))).coins.rows.is_empty());
+        prop_assert_eq!(found(gecko::lists::read_prices(&reply(&json!({"a": {"eur": 2}, "b": odd}))))["a"].at("eur").0, Some(2.0));
+        prop_assert_eq!(found(fees::read_summary(&reply(&json!({"name": "A", "total24h": 1, "total7d": odd})))).unwrap().total_24h.0, Some(1.0));
+    }
+
+    #[test]
+    fn an_odd_point_never_fails_a_series_or_becomes_a_price_of_zero(
+        odd in any_row("date tvl"),
+        pair in prop::collection::vec(any_json(), 0..4),
+    ) {
+        let readings = json!([odd, {"date": 86_400, "tvl": 5}]);
+        let protocol = json!({"tvl": readings, "raises": [odd]});
+        let prices = [
+            found(gecko::chart::read(&reply(&json!({"prices": [pair, [86_400_000, 5]]})))).unwrap(),
+            found(history::read_prices(&reply(&json!({"coins": {"a": {"prices": readings}}})))),
+        ];
+        prop_assert!(prices.iter().flatten().all(|point| point.value > 0.0));
+        let tvls = [
+            found(history::read_chain(&reply(&readings))),
+            history::points(&found(history::read_protocol(&reply(&protocol))).unwrap().tvl),
+        ];
+        for series in prices.iter().chain(&tvls) {
+            prop_assert_eq!(series.last().map(|point| (point.time.as_second(), point.value)), Some((86_400, 5.0)));
+        }
+    }
+
+    #[test]
+    fn an_odd_body_is_neither_a_refusal_nor_a_miss(body in any_row("error status id")) {
+        prop_assert!(refusal::check(&reply(&body)).is_ok() && !refusal::is_not_found(&reply(&body)));
+    }
+
+    #[test]
+    fn an_address_is_itself_with_or_without_its_chain(chain in "base|bsc|solana", address in "0x[0-9a-fA-F]{40}|[1-9][a-zA-Z]{40}", noise in "[:é 0x-]{0,40}") {
+        let with_chain = format!("{chain}:{address}");
+        prop_assert!(Address::typed(&address).unwrap().is(Address::listed(&with_chain).unwrap()));
+        prop_assert!(Address::typed(&noise).is_none_or(|odd| !odd.is(Address::typed(&with_chain).unwrap())));
     }
 
     #[test]

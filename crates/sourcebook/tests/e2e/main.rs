@@ -6,6 +6,7 @@ mod crypto;
 mod entrez;
 mod faults;
 mod files;
+mod observe;
 mod pubchem;
 mod research;
 mod spine;

@@ -42,7 +42,23 @@ pub fn checked(mut url: Url) -> Result<Url, ToolError> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn an_address_that_is_taken_has_no_login_and_is_read_back_the_same(
+            given in r"(https?://|doi:|<)?(a\.example|10\.1000|me:pw@|:443|:80|/|#|\?|%|é| |>){1,6}",
+        ) {
+            if let Ok(url) = parse(&given) && url.has_host() {
+                prop_assert!(url.username().is_empty() && url.password().is_none() && url.fragment().is_none());
+                prop_assert_eq!(parse(url.as_str()), Ok(url));
+            }
+        }
+    }
 
     #[test]
     fn an_address_as_typed_is_completed() {

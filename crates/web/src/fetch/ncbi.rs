@@ -126,6 +126,8 @@ async fn cid_of(session: &Session, slug: &str) -> Result<u64, ToolError> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn route(url: &str) -> Option<Route> {
@@ -157,5 +159,18 @@ mod tests {
         assert!(matches!(route("pmc.ncbi.nlm.nih.gov/articles/PMC45/bin/data.pdf"), Some(Route::Elsewhere(_))));
         assert_eq!(route("www.ncbi.nlm.nih.gov/books/NBK1/"), None);
         assert_eq!(route("pubmed.ncbi.nlm.nih.gov.example/123"), None);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_address_of_a_service_with_a_tool_is_scraped(
+            service in "pubmed|pmc|pubchem|eutils|blast",
+            path in r"\.?(/(articles|pmid|compound|bioassay|PMC|[0-9]{1,25}|%ff|é|)){0,4}(\?term=a)?",
+        ) {
+            let url = format!("{service}.ncbi.nlm.nih.gov{path}");
+            prop_assert!(route(&url).is_some());
+        }
     }
 }

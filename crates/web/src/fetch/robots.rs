@@ -65,3 +65,27 @@ fn read(reply: &Reply, url: &Url) -> Result<Rules, Fault> {
         _ => Ok(Rules::Known(Robots::allow_all())),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_rule_holds_among_any_lines_that_are_no_rules(
+            noise in prop::collection::vec(r"(# é|Sitemap: x|Crawl-delay: 5|<p>|Noise: \*|)", 2),
+            end in "\n|\r\n|\r",
+            folder in "[a-z]{1,8}",
+        ) {
+            let text = [&noise[0], "User-agent: *", &noise[1], &format!("Disallow: /{folder}/"), ""].join(&end);
+            let site = Url::parse("https://a.example/").unwrap();
+            let Ok(Rules::Known(rules)) = read(&Reply::new(200, text), &site) else { panic!("no rules") };
+            let allows = |path: &str| rules.is_url_allowed(&site.join(path).unwrap());
+            prop_assert!(allows(&folder) && !allows(&[&folder, "/page"].concat()));
+        }
+    }
+}

@@ -6,7 +6,8 @@ use upstream::Reply;
 
 use super::duckduckgo::parse as duckduckgo;
 use super::{brave, searxng, wikipedia, you};
-use crate::search::{Batch, Kind};
+use crate::search::{Batch, Hit, Input, Kind, Query};
+use crate::you::{contents, express};
 
 const WORDS: &str = "(https://a\\.example/|javascript:|/l/\\?uddg=|%2F|%|<b>|</b>|&amp;|&#8;|2026-03-02|T00:00:00|\\.|語| |\n|\u{8}|\"){0,12}";
 
@@ -49,6 +50,38 @@ proptest! {
             wikipedia::read(&reply, "https://en.wikipedia.org"),
         ];
         batches.into_iter().flatten().try_for_each(check)?;
+    }
+
+    #[test]
+    fn any_citation_keeps_its_number_and_any_page_has_text(rows in rows()) {
+        let answer = Reply::new(200, json!({"output": {"content": "So it is [[1]].", "sources": rows}}).to_string());
+        prop_assert_eq!(express::read(&answer).unwrap().1.len(), rows.as_array().unwrap().len());
+        let pages = contents::read(&Reply::new(200, rows.to_string()), "content").unwrap();
+        prop_assert!(pages.iter().all(|page| !page.text.trim().is_empty()));
+    }
+
+    #[test]
+    fn any_filter_is_refused_by_name_or_adds_no_open_quote(
+        name in "freshness|site|fileType|language|country|exactTerms|excludeTerms",
+        value in r#"(week|2026-03-02|to|de|-|_|a\.example|/|\*|\||"| |é|語){1,4}"#,
+        date in r"([0-9]{1,6}|days|years|ago|PM|2026-03-02|/| |語){1,5}",
+    ) {
+        let value = if name == "site" || name.ends_with("Terms") { json!([value]) } else { json!(value) };
+        let input: Input = serde_json::from_value(json!({"query": "tides", &name: value})).unwrap();
+        match Query::try_from(input) {
+            Err(error) => prop_assert!(error.message.starts_with(&name), "{error}"),
+            Ok(query) => {
+                prop_assert!(query.with_operators().matches('"').count() % 2 == 0, "{}", query.with_operators());
+                let hit = Hit { date: Some(date), ..Hit::default() };
+                prop_assert!(!query.is_outdated(&hit, jiff::Timestamp::UNIX_EPOCH) || name == "freshness");
+            }
+        }
+    }
+
+    #[test]
+    fn the_token_is_found_after_any_text(before in WORDS, token in "4-[0-9]{12,40}") {
+        let page = format!("<title>{before} vqd=1</title><script>vqd=\"{token}\"</script>");
+        prop_assert_eq!(duckduckgo::token(&Reply::new(200, page)), Ok(token));
     }
 
     #[test]

@@ -106,3 +106,38 @@ pub fn tvl_finding(tvl: &Tvl) -> Option<Finding> {
     let percent = tvl.change_7d_pct.filter(|percent| *percent <= TVL_FALL_PCT)?;
     Some(Finding { flag: "TVL_FALL", evidence: format!("TVL fell {}% in 7 days", -percent) })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::gecko::markets::Market;
+
+    fn flags(field: &str, value: Value, top_volume: u32) -> Vec<&'static str> {
+        let mut market = json!({"current_price": 1, "market_cap": 1000, "total_volume": 100, "ath": 2});
+        market[field] = value;
+        let quote = serde_json::from_value::<Market>(market).unwrap().quote();
+        let ticker = |name, usd| json!({"market": {"name": name}, "converted_volume": {"usd": usd}});
+        let tickers: Vec<Ticker> = serde_json::from_value(json!([ticker("A", top_volume), ticker("B", 20)])).unwrap();
+        let now = "2026-06-15T12:00:00Z".parse().unwrap();
+        market_findings(&quote, Liquidity::of(&quote, &tickers).as_ref(), now).iter().map(|it| it.flag).collect()
+    }
+
+    #[test]
+    fn each_flag_starts_at_its_stated_threshold() {
+        for (flag, field, short_of, at) in [
+            ("LOW_FLOAT", "fully_diluted_valuation", json!(1999), json!(2000)),
+            ("THIN_VOLUME", "total_volume", json!(5), json!(4.9)),
+            ("VOLUME_OVER_CAP", "total_volume", json!(1000), json!(1001)),
+            ("FAR_BELOW_HIGH", "ath_change_percentage", json!(-89.9), json!(-90)),
+            ("STALE_DATA", "last_updated", json!("2026-06-14T12:00:01Z"), json!("2026-06-14T12:00:00Z")),
+        ] {
+            assert_eq!([flags(field, short_of, 20), flags(field, at, 20)], [vec![], vec![flag]]);
+        }
+        assert_eq!([79, 80].map(|volume| flags("id", json!("a"), volume)), [vec![], vec!["ONE_EXCHANGE"]]);
+        let falls =
+            |percent| tvl_finding(&Tvl { usd: 1.0, change_1d_pct: None, change_7d_pct: Some(percent) }).is_some();
+        assert_eq!([-24.9, -25.0].map(falls), [false, true]);
+    }
+}

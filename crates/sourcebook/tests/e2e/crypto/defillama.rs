@@ -2,7 +2,6 @@
 
 use serde_json::json;
 use testbed::Reply;
-use testbed::upstreams::crypto::protocol_history;
 
 use super::{column, product};
 
@@ -82,18 +81,6 @@ fn a_raise_of_25_is_25_million() {
     let funding = &product().run(&["defillama-data", "--json", "--id", "aave", "--raises"]).json()["funding"];
     assert_eq!(column(&funding["raises"], "usd"), json!([25e6, null, 16.2e6]));
     assert_eq!(funding["disclosedUsd"], 41.2e6);
-}
-
-#[test]
-fn a_history_too_large_for_memory_is_streamed_and_then_cached() {
-    let product = product();
-    product.simulator.stub("/protocol/uniswap", protocol_history(6 << 20));
-    for days in ["10", "20"] {
-        let data =
-            product.run(&["crypto-history", "--json", "--kind", "tvl", "--id", "uniswap", "--days", days]).json();
-        assert!(data["end"]["value"].as_f64().unwrap() > 3.9e9);
-    }
-    assert_eq!(product.simulator.count("/protocol/"), 1);
 }
 
 #[test]

@@ -4,22 +4,19 @@ mod coingecko;
 mod defillama;
 mod dossier;
 mod history;
+mod limits;
 mod rankings;
 mod recorded;
 mod resolving;
 
-use serde_json::Value;
 use testbed::Product;
 use testbed::upstreams::crypto::DEMO_KEY;
+
+use crate::observe::column;
 
 /// The product with a Demo key, since five requests a minute would make tests slow.
 fn product() -> Product {
     crate::product().with("COINGECKO_API_KEY", DEMO_KEY)
-}
-
-/// One field of each row.
-fn column(rows: &Value, field: &str) -> Value {
-    rows.as_array().unwrap_or_else(|| panic!("not a list: {rows}")).iter().map(|row| row[field].clone()).collect()
 }
 
 #[test]

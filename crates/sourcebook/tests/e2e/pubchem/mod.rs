@@ -2,6 +2,7 @@
 
 mod bioactivity;
 mod bulk;
+mod limits;
 mod lookup;
 mod records;
 mod safety;
@@ -10,17 +11,14 @@ mod search;
 use serde_json::Value;
 use testbed::{Answer, Product};
 
+use crate::observe::column;
+
 const LOOKUP: &str = "pubchem_search_compound_by_identifier";
 
 /// One call on a new server, whose simulator can then be asked what it saw.
 fn ask(tool: &str, arguments: Value) -> (Answer, Product) {
     let product = crate::product();
     (product.client().call(tool, arguments), product)
-}
-
-/// One field of every row, with null where it is absent.
-fn column(rows: &Value, field: &str) -> Value {
-    rows.as_array().unwrap_or_else(|| panic!("{rows} is no list")).iter().map(|row| row[field].clone()).collect()
 }
 
 fn fields<const N: usize>(row: &Value, names: [&str; N]) -> Value {
