@@ -136,6 +136,10 @@ fn report(root: Node) -> Result<Report, Fault> {
     report.messages = messages.filter(|message| !message.eq_ignore_ascii_case("No hits found")).collect();
     for (place, search) in (1..).zip(&searches) {
         let sequences = child(*search, "hits").into_iter().flat_map(Node::children);
+        let is_list = |hits: Node| hits.children().next().is_some() || hits.filled().is_none();
+        if !child(*search, "hits").is_some_and(is_list) && text(*search, "message").is_none() {
+            return Err(missing("hits"));
+        }
         report.queries.push(Query {
             title: text(*search, "query-title").or(text(*search, "query-def")),
             length: number(*search, "query-len"),
@@ -143,6 +147,7 @@ fn report(root: Node) -> Result<Report, Fault> {
         });
         for sequence in sequences {
             let stretches = child(sequence, "hsps").into_iter().flat_map(Node::children);
+            stretches.clone().next().ok_or_else(|| missing("alignment for a hit"))?;
             report.hits.extend(stretches.map(|stretch| hit((searches.len() > 1).then_some(place), sequence, stretch)));
         }
     }

@@ -101,10 +101,8 @@ impl Id {
                 Some(Self::Uid(u64::from(code) * 1_000_000 + uid(digits)?))
             }
             _ => {
-                let is_accession = text.len() <= 40
-                    && text.contains(|c: char| c.is_ascii_digit())
-                    && text.contains(|c: char| c.is_ascii_alphabetic())
-                    && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'));
+                let is_accession =
+                    text.len() <= 40 && looks_like_id(text) && text.contains(|c: char| c.is_ascii_alphabetic());
                 is_accession.then(|| Self::Accession(text.to_ascii_uppercase().into()))
             }
         }
@@ -199,6 +197,12 @@ impl fmt::Display for ArticleId {
 /// A positive number written in digits alone.
 pub fn uid(text: &str) -> Option<u64> {
     text.parse().ok().filter(|uid| *uid > 0 && !text.starts_with('+'))
+}
+
+/// Whether a field of a reply holds a uid or an accession, and not a message in its place.
+pub fn looks_like_id(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-'))
 }
 
 fn strip<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {

@@ -17,7 +17,10 @@ const SPELLABLE: std::ops::RangeInclusive<usize> = 3..=200;
 /// One CID a line.
 pub fn cid_lines(reply: &Reply) -> Result<Vec<Cid>, Fault> {
     let numbers = reply.text()?.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>();
-    Ok(numbers.map_err(Fault::unreadable)?.into_iter().filter_map(Cid::from_reply).collect())
+    match numbers.map_err(Fault::unreadable)? {
+        numbers if numbers.is_empty() => Err(Fault::unreadable("no CID")),
+        numbers => Ok(numbers.into_iter().filter_map(Cid::from_reply).collect()),
+    }
 }
 
 /// The ids of an `IdentifierList` under `key`, without the 0 that stands for none.

@@ -22,6 +22,7 @@
 #[cfg(target_os = "linux")]
 pub mod bench;
 mod client;
+pub mod damage;
 mod examples;
 mod exchange;
 mod http_client;

@@ -6,7 +6,7 @@ use toolkit::{Session, ToolError};
 use upstream::{Answer, Fault, Fetched, Reply};
 
 use super::{DAY, Ncbi, Params, reply};
-use crate::ids::{Database, Id};
+use crate::ids::{Database, Id, looks_like_id};
 use crate::markup::Node;
 
 /// What NCBI says about one input, or about all of them if they were sent as one set.
@@ -82,7 +82,8 @@ fn neighbours(set: Node) -> Result<LinkSet, Fault> {
     // No links is an absent or empty list, never a null or a scalar.
     let is_no_list =
         |list: Node| list.has("nil", "true") || (list.children().next().is_none() && list.filled().is_some());
-    if (from.is_empty() && set.at("ids").is_some()) || set.at("linksetdbs").is_some_and(is_no_list) {
+    let lacks_ids = (from.is_empty() && set.at("ids").is_some()) || !from.iter().all(|id| looks_like_id(id));
+    if lacks_ids || set.at("linksetdbs").is_some_and(is_no_list) {
         return Err(reply::missing("list of ids"));
     }
     let link = |kind: Node| {
@@ -90,15 +91,18 @@ fn neighbours(set: Node) -> Result<LinkSet, Fault> {
         if let Some(key) = kind.number("QueryKey") {
             return Ok(Link { linkname: Some(linkname), query_key: Some(key), ..Link::default() });
         }
-        if kind.name() == "item" && kind.items("links").next().is_none() && kind.at("info").is_none() {
-            return Err(reply::missing("links"));
-        }
-        let is_within_database = kind.get("DbTo") == set.get("DbFrom");
-        let target = |link: Node| Some((link.get("Id").or_else(|| link.filled())?, link.number::<u64>("Score")));
-        let targets = kind.named("Link").chain(kind.items("links")).filter_map(target);
+        let target = |link: Node| {
+            let id = if link.children().next().is_some() { link.get("Id") } else { link.filled() };
+            Some((id.filter(|id| looks_like_id(id))?, link.number::<u64>("Score")))
+        };
+        let targets: Option<Vec<_>> = kind.named("Link").chain(kind.items("links")).map(target).collect();
+        // A kind without links says so in its Info.
+        let targets = targets.filter(|all| !all.is_empty() || kind.at("Info").is_some());
+        let targets = targets.ok_or_else(|| reply::missing("links"))?;
         // A record is listed as its own nearest neighbour.
-        let (ids, scores): (Vec<_>, Vec<_>) =
-            targets.filter(|(id, _)| !(is_within_database && from.len() == 1 && from[0] == *id)).unzip();
+        let is_within_database = kind.get("DbTo") == set.get("DbFrom");
+        let is_own = |id: &String| is_within_database && from.len() == 1 && from[0] == *id;
+        let (ids, scores): (Vec<_>, Vec<_>) = targets.into_iter().filter(|(id, _)| !is_own(id)).unzip();
         let scores = scores.into_iter().collect::<Option<_>>().unwrap_or_default();
         Ok(Link { linkname: Some(linkname), count: Some(ids.len()), ids, scores, ..Link::default() })
     };

@@ -5,6 +5,7 @@ pub mod link;
 pub mod reply;
 pub mod search;
 pub mod small;
+pub mod text;
 
 use std::time::Duration;
 

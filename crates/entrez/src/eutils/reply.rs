@@ -114,22 +114,28 @@ pub fn document(reply: &Reply) -> Result<Tree, Fault> {
     errors(tree.root()).map_or(Ok(tree), |message| Err(fault(&message)))
 }
 
-/// Streams the records under an XML root of the given name, or of any name if that is empty.
+/// Streams the records under an XML root of the given name, or of any name if that is empty. One that `read` cannot
+/// make out is a fault, since its id would otherwise count as not found.
 pub fn records<T>(reply: &Reply, root: &str, mut read: impl FnMut(Node) -> Option<T>) -> Result<Vec<T>, Fault> {
     check(reply)?;
-    let (mut found, mut error) = (Vec::new(), None);
+    let (mut found, mut error, mut unread) = (Vec::new(), None, None);
     let own_root = markup::each_record(BufReader::with_capacity(64 << 10, reply.body.reader()), |node| {
         match node.name() {
             "ERROR" => error = error.take().or(node.filled()),
             // A backend that fails halfway writes its error into the set.
             "eFetchResult" => error = error.take().or(errors(node)),
-            _ => found.extend(read(node)),
+            "DeleteCitation" => {}
+            name => match read(node) {
+                Some(record) => found.push(record),
+                None => unread = Some(format!("a {name} lacks its id or its content")),
+            },
         }
     })?;
-    match error {
-        Some(message) => Err(fault(&message)),
-        None if root.is_empty() || own_root == root => Ok(found),
-        None => Err(missing(root)),
+    match (error, unread) {
+        (Some(message), _) => Err(fault(&message)),
+        _ if !root.is_empty() && own_root != root => Err(missing(root)),
+        (None, Some(cause)) => Err(Fault::unreadable(cause)),
+        (None, None) => Ok(found),
     }
 }
 

@@ -4,7 +4,7 @@ use toolkit::{Session, ToolError};
 use upstream::{Answer, Fault, Fetched, Reply};
 
 use super::{HOUR, Ncbi, Params, reply};
-use crate::ids::{Database, Id};
+use crate::ids::{Database, Id, looks_like_id};
 use crate::markup::Node;
 
 /// PubMed gives only this many ids of any search, with history or without.
@@ -84,9 +84,10 @@ pub fn read(reply: &Reply) -> Result<Hits, Fault> {
     let tree = reply::document(reply)?;
     let root = tree.root();
     let lists = root.items("ErrorList").chain(root.items("WarningList"));
+    let id = |id: Node| id.filled().filter(|id| looks_like_id(id)).map(|id| Id::of(&id));
     Ok(Hits {
         count: root.number("Count").ok_or_else(|| reply::missing("count"))?,
-        ids: root.texts("IdList").iter().map(|id| Id::of(id)).collect(),
+        ids: root.items("IdList").map(id).collect::<Option<_>>().ok_or_else(|| reply::missing("ids"))?,
         translation: root.get("QueryTranslation"),
         web_env: root.get("WebEnv"),
         query_key: root.number("QueryKey"),

@@ -57,7 +57,7 @@ pub fn info(reply: &Reply) -> Result<Info, Fault> {
 /// The corrected query, if NCBI has one.
 pub fn spelling(reply: &Reply) -> Result<Option<String>, Fault> {
     let tree = reply::document(reply)?;
-    if tree.root().is("eSpellResult") { Ok(tree.root().get("CorrectedQuery")) } else { Err(reply::missing("spelling")) }
+    tree.root().at("CorrectedQuery").map(Node::filled).ok_or_else(|| reply::missing("spelling"))
 }
 
 pub fn posted(reply: &Reply) -> Result<History, Fault> {

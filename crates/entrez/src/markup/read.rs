@@ -52,6 +52,10 @@ fn stream(xml: impl BufRead, floor: usize, tree: &mut Tree, mut done: impl FnMut
             }
             Event::Eof if depth == 0 => return Err(Fault::BadReply("the reply held no data".into())),
             Event::Eof => return Err(Fault::BadReply("the reply was cut short".into())),
+            // Passed over, it would leave a set that merely lacks some records.
+            Event::Text(text) if depth == floor && floor > 0 && !text.trim().is_empty() => {
+                return Err(Fault::unreadable("it has text where a record was due"));
+            }
             _ if depth <= floor => {}
             Event::Text(text) => tree.add_text(&text),
             Event::CData(text) => tree.add_text(&text),

@@ -52,7 +52,7 @@ pub fn read(reply: &Reply) -> Result<Option<Document>, Fault> {
     match reply::errors(root) {
         Some(message) if root.is("pmc-articleset") && message.contains("not available") => Ok(None),
         Some(message) => Err(reply::fault(&message)),
-        None if root.is("pmc-articleset") => Ok(None),
+        None if root.is("pmc-articleset") && root.filled().is_none() => Ok(None),
         None => Err(reply::missing("article")),
     }
 }

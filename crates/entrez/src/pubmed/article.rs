@@ -192,7 +192,10 @@ impl Article {
     /// Call once the types and notices are in. Either may come without the other.
     pub fn settle_retraction(&mut self) {
         let by_type = self.publication_types.iter().any(|kind| kind.eq_ignore_ascii_case("Retracted Publication"));
-        self.retracted = Some(by_type || self.has_notice(Flag::Retracted));
+        let is_retracted = by_type || self.has_notice(Flag::Retracted);
+        // PubMed gives every journal article a type, so one without has lost the part that would tell.
+        let is_known = !self.publication_types.is_empty() || self.journal.is_none();
+        self.retracted = (is_retracted || is_known).then_some(is_retracted);
     }
 
     /// Adds what another record of this article says against it.

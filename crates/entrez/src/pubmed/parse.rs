@@ -19,6 +19,7 @@ pub fn articles_with_references(reply: &Reply) -> Result<Vec<Article>, Fault> {
 
 fn article(record: Node, with_references: bool) -> Option<Article> {
     let main = record.at("MedlineCitation").or(record.at("BookDocument"))?;
+    main.at("Article").or(main.at("Book"))?.children().next()?;
     let data = record.at("PubmedData").or(record.at("PubmedBookData"));
     let mut article = Article { pmid: Some(digits(main.get("PMID"))?), ..Article::default() };
     data.into_iter().chain([main]).for_each(|parent| own_ids(&mut article, parent));

@@ -10,6 +10,7 @@ use super::{Loader, Record, clinvar, gene, mesh, sequence, summary, taxon};
 use crate::eutils::reply;
 use crate::ids::{Database, Id};
 use crate::markup::Node;
+use crate::pubmed::parse::digits;
 
 pub struct Entry {
     /// The first names its page.
@@ -87,7 +88,7 @@ impl Loader<Entry> {
                 loader.with("rettype", if database.name() == "protein" { "gp" } else { "gb" })
             }
             "taxonomy" => Self::fetch(database, 200, |reply| {
-                reply::records(reply, "TaxaSet", |record| Some(taxon::read(record.get("TaxId")?, record)))
+                reply::records(reply, "TaxaSet", |record| Some(taxon::read(digits(record.get("TaxId"))?, record)))
             }),
             "snp" | "biosample" | "bioproject" | "sra" | "nlmcatalog" => Self::any_xml(database),
             _ => Self::summaries(database),
@@ -97,13 +98,14 @@ impl Loader<Entry> {
     /// Whatever XML a fetch gives, in the generic form.
     pub fn any_xml(database: &Database) -> Self {
         let loader = Self::fetch(database, 100, |reply| {
-            reply::records(reply, "", |record| {
+            let entries = reply::records(reply, "", |record| {
                 let uid = record
                     .attribute("VariationID")
                     .or(record.attribute("uid").filter(|_| record.at("SNP_ID").is_some()));
                 let is_record = record.get("error").is_none() && record.children().next().is_some();
-                is_record.then(|| Entry::generic(uid.map(String::from), record))
-            })
+                Some(is_record.then(|| Entry::generic(uid.map(String::from), record)))
+            });
+            Ok(entries?.into_iter().flatten().collect())
         });
         // Without this ClinVar takes the number for another kind of id, and sends another variant.
         if database.name() == "clinvar" { loader.with("is_variationid", "true") } else { loader }

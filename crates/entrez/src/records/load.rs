@@ -48,6 +48,34 @@ pub struct Loaded<T> {
     pub missing: Vec<Missing>,
 }
 
+/// The ids of one request that no record answers.
+pub struct Unanswered {
+    ids: Vec<Id>,
+    /// The ids of records that came unasked. One of them may stand for an id that was replaced.
+    others: Vec<Id>,
+}
+
+impl Unanswered {
+    /// Passes only if these ids are sure to have no record.
+    pub fn check(&self) -> Result<(), ToolError> {
+        if self.ids.is_empty() || self.others.is_empty() {
+            return Ok(());
+        }
+        let message = "NCBI sent records with other ids, which may have replaced those asked for";
+        let context = format!("{} came for {}", Id::join(&self.others), Id::join(&self.ids));
+        Err(ToolError::new("OTHER_RECORD", message).context(context))
+    }
+
+    /// Records them in the session, and gives their rows.
+    pub fn report(&self, session: &Session, database: &Database) -> Vec<Missing> {
+        let Err(error) = self.check() else {
+            return self.ids.iter().map(|id| Missing::not_found(session, database, id)).collect();
+        };
+        session.error(error);
+        self.ids.iter().map(|id| Missing { id: id.to_string(), status: "failed" }).collect()
+    }
+}
+
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Missing {
     pub id: String,
@@ -112,15 +140,19 @@ impl<T: Record> Loader<T> {
         ncbi: &Ncbi,
         session: &Session,
         which: Params,
-        expected: usize,
+        asked: &[Id],
     ) -> Result<Fetched<Vec<T>>, ToolError> {
         let mut params = [vec![("db", self.database.name().to_owned())], which, self.options.clone()].concat();
-        let read = self.read;
-        let reader = move |reply: &Reply| Ok(answer(read(reply)?, expected));
+        let (read, database, asked) = (self.read, self.database.clone(), HashSet::from_iter(asked.to_vec()));
+        let reader = move |reply: &Reply| {
+            let records = read(reply)?;
+            let is_as_asked = asked.is_empty() || unasked(&database, &asked, &records).is_empty();
+            Ok(if is_as_asked { answer(records, asked.len().max(1)) } else { Answer::Passing(records) })
+        };
         let request = |params: &Params| {
             Ok::<_, ToolError>(ncbi.request(self.utility, params)?.cache_for(DAY).max_bytes(256 << 20))
         };
-        match ncbi.upstream.fetch(session, request(&params)?, reader).await {
+        match ncbi.upstream.fetch(session, request(&params)?, reader.clone()).await {
             Err(error) if error.code == TOO_LARGE_FOR_JSON => {
                 params.retain(|(name, _)| *name != "retmode");
                 ncbi.upstream.fetch(session, request(&params)?, reader).await
@@ -135,11 +167,11 @@ impl<T: Record> Loader<T> {
         ncbi: &Ncbi,
         session: &Session,
         ids: &[Id],
-    ) -> Result<(Fetched<Vec<T>>, Vec<Id>), ToolError> {
+    ) -> Result<(Fetched<Vec<T>>, Unanswered), ToolError> {
         let mut sent = ids.to_vec();
         let mut fetched = Fetched { value: Vec::new(), retrieved_at: Timestamp::now() };
         while !sent.is_empty() {
-            match self.send(ncbi, session, vec![("id", Id::join(&sent))], sent.len()).await {
+            match self.send(ncbi, session, vec![("id", Id::join(&sent))], &sent).await {
                 Ok(answer) => {
                     fetched = answer;
                     break;
@@ -156,8 +188,9 @@ impl<T: Record> Loader<T> {
                 Err(error) => return Err(error),
             }
         }
-        let missing = self.arrange(session, ids, &mut fetched.value);
-        Ok((fetched, missing))
+        let others = unasked(&self.database, &HashSet::from_iter(sent), &fetched.value);
+        let ids = self.arrange(session, ids, &mut fetched.value);
+        Ok((fetched, Unanswered { ids, others }))
     }
 
     /// Keeps, for each id, the last record that answers it: PubMed may send several versions of one article.
@@ -196,7 +229,8 @@ impl<T: Record> Loader<T> {
     ) -> Result<HashMap<Id, Fetched<T>>, ToolError> {
         let mut found = HashMap::new();
         for page in ids.chunks(self.page_size) {
-            let (Fetched { value: records, retrieved_at }, _) = self.page(ncbi, session, page).await?;
+            let (Fetched { value: records, retrieved_at }, unanswered) = self.page(ncbi, session, page).await?;
+            unanswered.check()?;
             let keyed =
                 |value: T| Some((value.ids(&self.database).into_iter().next()?, Fetched { value, retrieved_at }));
             found.extend(records.into_iter().filter_map(keyed));
@@ -213,7 +247,7 @@ impl<T: Record> Loader<T> {
                 // The next page starts after the places asked for, however many records came.
                 for from in (*start..start + count).step_by(self.page_size) {
                     let size = self.page_size.min(start + count - from);
-                    match self.send(ncbi, session, set.page(from, size), 1).await {
+                    match self.send(ncbi, session, set.page(from, size), &[]).await {
                         Ok(page) if page.value.is_empty() => break,
                         Ok(page) => loaded.add(page),
                         Err(error) if from > *start && !error.is_deadline() => {
@@ -235,9 +269,9 @@ impl<T: Record> Loader<T> {
         while let Some((page, outcome)) = pages.next().await {
             let mark = |status| page.iter().map(move |id| Missing { id: id.to_string(), status });
             match outcome {
-                Ok((records, absent)) => {
+                Ok((records, unanswered)) => {
                     loaded.add(records);
-                    loaded.missing.extend(absent.iter().map(|id| Missing::not_found(session, &self.database, id)));
+                    loaded.missing.extend(unanswered.report(session, &self.database));
                 }
                 Err(error) if loaded.records.is_empty() && loaded.missing.is_empty() => return Err(error),
                 Err(error) if error.is_deadline() => {
@@ -257,6 +291,12 @@ impl<T: Record> Loader<T> {
         }
         Ok(loaded)
     }
+}
+
+/// The first id of each record that answers none of `asked`.
+fn unasked(database: &Database, asked: &HashSet<Id>, records: &[impl Record]) -> Vec<Id> {
+    let ids = records.iter().map(|record| record.ids(database));
+    ids.filter(|ids| !ids.iter().any(|id| asked.contains(id))).filter_map(|ids| ids.into_iter().next()).collect()
 }
 
 /// A record that is missing now may be there in an hour. Only a bulk page with few gaps is still worth keeping.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Entry, summary};
+use crate::ids::looks_like_id;
 use crate::markup::Node;
 
 #[derive(Default, Serialize)]
@@ -61,10 +62,11 @@ pub fn from_summary(uid: String, record: Node) -> Entry {
 }
 
 pub fn from_genbank(record: Node) -> Option<Entry> {
+    let accession = record.get_any(&["GBSeq_accession-version", "GBSeq_primary-accession"]);
     let features: Vec<_> = record.items("GBSeq_feature-table").map(feature).collect();
     let taxon = features.iter().flat_map(|it| &it.qualifiers).find_map(|it| it.strip_prefix("db_xref=taxon:"));
     let sequence = Sequence {
-        accession: Some(record.get_any(&["GBSeq_accession-version", "GBSeq_primary-accession"])?),
+        accession: Some(accession.filter(|accession| looks_like_id(accession))?),
         gi: record.texts("GBSeq_other-seqids").iter().find_map(|id| id.strip_prefix("gi|")).map(str::to_owned),
         title: record.get("GBSeq_definition"),
         organism: record.get("GBSeq_organism"),

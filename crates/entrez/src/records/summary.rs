@@ -3,6 +3,7 @@
 use upstream::{Fault, Reply};
 
 use crate::eutils::reply::{self, BAD_ID};
+use crate::ids::looks_like_id;
 use crate::markup::Node;
 
 /// Reads each summary with its uid. One that NCBI does not have is left out.
@@ -23,11 +24,15 @@ pub fn each<T>(reply: &Reply, read: fn(String, Node) -> T) -> Result<Vec<T>, Fau
         // The ids that NCBI could not read are simply missing among the rest.
         Some(Fault::Final(error)) if error.code == BAD_ID && !summaries.is_empty() => {}
         Some(fault) => return Err(fault),
+        // NCBI answers every id, if only with an error.
+        None if summaries.is_empty() && root.name() != "result" => return Err(reply::missing("summaries")),
         None => {}
     }
     let one = |summary: Node| {
         let uid = summary.attribute("uid").map(String::from).or_else(|| summary.get_any(&["uid", "Id"]));
-        Ok(read(uid.ok_or_else(|| reply::missing("uid"))?, summary))
+        let uid = uid.filter(|uid| looks_like_id(uid)).ok_or_else(|| reply::missing("uid"))?;
+        summary.children().find(|field| !field.is("uid") && !field.is("Id")).ok_or_else(|| reply::missing("fields"))?;
+        Ok(read(uid, summary))
     };
     summaries.into_iter().filter(|summary| summary.get("error").is_none()).map(one).collect()
 }

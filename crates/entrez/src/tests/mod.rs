@@ -1,5 +1,6 @@
 //! Parsers, fed text with no server.
 
+mod damaged;
 mod properties;
 mod pubmed;
 mod recorded_articles;

@@ -10,8 +10,8 @@ use crate::pubmed::{Article, parse};
 /// An article with more inside `Article`, `MedlineCitation` and `PubmedData`.
 pub fn article(inside: &str, beside: &str, data: &str) -> Article {
     let xml = format!(
-        "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article>{inside}</Article>{beside}</MedlineCitation>\
-         <PubmedData>{data}</PubmedData></PubmedArticle></PubmedArticleSet>"
+        "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article><Language/>{inside}</Article>\
+         {beside}</MedlineCitation><PubmedData>{data}</PubmedData></PubmedArticle></PubmedArticleSet>"
     );
     parse::articles_with_references(&Reply::new(200, xml)).unwrap().remove(0)
 }

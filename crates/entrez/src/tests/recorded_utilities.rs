@@ -6,10 +6,9 @@ use upstream::Fault;
 use super::{code, recording};
 use crate::blast::{self, State};
 use crate::eutils::small::{self, CitationMatch};
-use crate::eutils::{link, search};
+use crate::eutils::{link, search, text};
 use crate::ids::{Database, Id};
 use crate::records::{Entry, Loader};
-use crate::tools::query::text;
 
 #[test]
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
@@ -115,18 +114,20 @@ fn fetches() {
     assert!(first(read(Loader::any_xml, "gene", "efetch-gene"))["Entrezgene_track-info"].is_object());
     assert_eq!(code(full("taxonomy", "error-400-timeout")), "Unavailable");
 
-    let text = |name: &str| text::read(&recording(&format!("efetch-{name}"))).map(upstream::Answer::into_value);
-    for (name, start) in [
-        ("pubmed-medline", "PMID- 19304878"),
-        ("nuccore-genbank", "LOCUS       EU490707"),
-        ("nuccore-genbank-contig", "LOCUS       NT_019265"),
-        ("protein-fasta", ">NP_056374.2"),
-        ("nuccore-fasta-range", ">NC_000001.10:2000001-2000025"),
+    let text = |name: &str, format| {
+        text::read(&recording(&format!("efetch-{name}")), format).map(upstream::Answer::into_value)
+    };
+    for (name, format, start) in [
+        ("pubmed-medline", "medline", "PMID- 19304878"),
+        ("nuccore-genbank", "gb", "LOCUS       EU490707"),
+        ("nuccore-genbank-contig", "gb", "LOCUS       NT_019265"),
+        ("protein-fasta", "fasta", ">NP_056374.2"),
+        ("nuccore-fasta-range", "fasta", ">NC_000001.10:2000001-2000025"),
     ] {
-        assert!(text(name).unwrap().starts_with(start), "{name}");
+        assert!(text(name, format).unwrap().starts_with(start), "{name}");
     }
-    assert!(format!("{:?}", text("error-400-bad-accession")).contains("Failed to understand id: NM_9.9"));
-    assert!(format!("{:?}", text("error-400-range")).contains("outside of sequence range: from = 3191"));
+    assert!(format!("{:?}", text("error-400-bad-accession", "fasta")).contains("Failed to understand id: NM_9.9"));
+    assert!(format!("{:?}", text("error-400-range", "fasta")).contains("outside of sequence range: from = 3191"));
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub fn all() -> Vec<Sample> {
         Sample::new("pubchem_search_compound_by_identifier", json!({"identifier": "aspirin"}), "2244"),
         Sample::new("pubchem_search_compounds", json!({"searchType": "formula", "query": "C9H8O4"}), "2244"),
         Sample::new("pubchem_get_compound", json!({"cids": [2244], "include": ["synonyms"]}), "acetylsalicylic acid"),
+        Sample::new("pubchem_get_compound", json!({"cids": [517_045], "include": ["parent", "sdf"]}), "176"),
         Sample::new("pubchem_get_safety", json!({"identifiers": ["benzene"]}), "H350"),
         Sample::new("pubchem_get_annotations", json!({"cid": 2244, "heading": "Melting Point"}), "135 °C"),
         Sample::new("pubchem_get_bioactivity", json!({"cid": 2244, "outcome": "active"}), "PTGS2"),

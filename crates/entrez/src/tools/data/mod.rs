@@ -129,17 +129,17 @@ impl Job<'_> {
                 return Err(ToolError::new(ToolError::DEADLINE, "No time is left for another page"));
             }
             let started = Instant::now();
-            let (mut records, absent) = loader.page(ncbi, session, page).await?;
+            let (mut records, unanswered) = loader.page(ncbi, session, page).await?;
             T::complete(ncbi, session, &loader.database, &mut records.value).await?;
             let mut slowest = lock(&slowest);
             *slowest = started.elapsed().max(*slowest);
-            Ok((records, absent))
+            Ok((records, unanswered))
         };
         let pages: Vec<_> = ids.chunks(loader.page_size).enumerate().map(|(index, page)| fetch(index, page)).collect();
         let mut pages = stream::iter(pages).buffered(PAGES_AT_ONCE).zip(stream::iter(ids.chunks(loader.page_size)));
         let (mut done, mut is_late) = (0, false);
         while let Some((outcome, page)) = pages.next().await {
-            let (Fetched { value: records, retrieved_at }, absent) = match outcome {
+            let (Fetched { value: records, retrieved_at }, unanswered) = match outcome {
                 Ok(fetched) => fetched,
                 // Pages already on their way are let finish, for the next run's sake.
                 Err(error) if error.is_deadline() && done > 0 => {
@@ -153,7 +153,7 @@ impl Job<'_> {
                     break;
                 }
             };
-            self.missing.extend(absent.iter().map(|id| Missing::not_found(session, &loader.database, id)));
+            self.missing.extend(unanswered.report(session, &loader.database));
             self.records += records.len();
             self.retracted += records.iter().filter(|record| record.is_retracted()).count();
             let database = loader.database.clone();

@@ -62,7 +62,9 @@ async fn with_uids(
     let loader = Loader::summaries(database);
     let mut uids = std::collections::HashMap::new();
     for page in accessions.chunks(loader.page_size) {
-        for entry in loader.page(ncbi, session, page).await?.0.value {
+        let (entries, unanswered) = loader.page(ncbi, session, page).await?;
+        unanswered.check()?;
+        for entry in entries.value {
             let uid = entry.ids.iter().find(|id| matches!(id, Id::Uid(_)));
             uids.extend(entry.ids.iter().filter_map(|id| Some((id.clone(), uid?.clone()))));
         }

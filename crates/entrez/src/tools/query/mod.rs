@@ -4,7 +4,7 @@ mod about;
 mod fetch;
 mod link;
 mod search;
-pub mod text;
+mod text;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

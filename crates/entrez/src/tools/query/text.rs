@@ -4,11 +4,11 @@ use model::{Flag, Origin, Source};
 use schemars::JsonSchema;
 use serde::Serialize;
 use toolkit::{Page, Session, ToolError};
-use upstream::{Answer, Fault, Fetched, Reply};
+use upstream::{Fetched, Reply};
 
 use super::Input;
-use crate::eutils::{DAY, Ncbi, reply};
-use crate::ids::{Database, Id};
+use crate::eutils::{DAY, Ncbi, reply, text};
+use crate::ids::Id;
 use crate::records::{Missing, Wanted};
 
 /// How MEDLINE and abstract text mark a retracted article.
@@ -38,11 +38,18 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input, format: &str) ->
     let form = vec![("rettype", format.to_owned()), ("retmode", "text".into())];
     let params = [vec![("db", database.name().to_owned())], which, form, input.region()?].concat();
     let request = ncbi.request("efetch.fcgi", &params)?.cache_for(DAY);
+    let due = format.to_owned();
+    let read = move |reply: &Reply| text::read(reply, &due);
     let Fetched { value: text, retrieved_at } = ncbi.upstream.fetch(session, request, read).await?;
 
     let is_blank = text.is_empty();
-    let absent = ids.iter().filter(|id| is_blank || is_absent(&database, id, format, &text));
-    missing.extend(absent.map(|id| Missing::not_found(session, &database, id)));
+    let absent = ids.iter().filter(|id| is_blank || text::lacks(&text, format, &database, id));
+    if text::records(&text, format).is_some_and(|records| records >= ids.len()) {
+        let message = "A record came for this id under another, which may have replaced it";
+        absent.for_each(|id| session.warn(ToolError::new("OTHER_RECORD", message).context(id.to_string())));
+    } else {
+        missing.extend(absent.map(|id| Missing::not_found(session, &database, id)));
+    }
     if is_blank {
         return Err(if ids.is_empty() {
             ToolError::new(reply::BAD_ID, "The set is empty here")
@@ -65,31 +72,4 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input, format: &str) ->
     let page = Page::of(session, &text, input.offset.unwrap_or(0))?;
     let resource = session.keep(&origin, text).await;
     Ok(Output { missing: Some(missing).filter(|missing| !missing.is_empty()), resource, source, page })
-}
-
-pub fn read(reply: &Reply) -> Result<Answer<String>, Fault> {
-    reply::check(reply)?;
-    let text = reply.text()?;
-    if text.trim_start().starts_with(['<', '{']) {
-        reply::document(reply)?;
-    }
-    Ok(match text.trim_matches(['\n', '\r']) {
-        blank if blank.trim().is_empty() => Answer::Absent(String::new()),
-        text => Answer::Found(text.to_owned()),
-    })
-}
-
-/// Only where the format is sure to name the id: a GI, for one, does not show in FASTA.
-fn is_absent(database: &Database, id: &Id, format: &str, text: &str) -> bool {
-    let is_named = match id {
-        Id::Accession(_) => {
-            database.holds_sequences() && matches!(format, "fasta" | "gb" | "gbwithparts" | "gp" | "acc" | "ft")
-        }
-        Id::Uid(_) => *database == Database::pubmed(),
-    };
-    let id = id.to_string();
-    let digit = |c: char| c.is_ascii_digit();
-    let stands_alone =
-        |(at, _): (usize, &str)| !text[..at].ends_with(digit) && !text[at + id.len()..].starts_with(digit);
-    is_named && !text.match_indices(&id).any(stands_alone)
 }

@@ -170,3 +170,21 @@ fn errors_are_told_by_their_body_and_never_show_the_caller() {
     let refused = query(&mut product.client(), "info", json!({}));
     assert!(refused.code() == "API_KEY_INVALID" && !refused.text().contains("bad-key-1"));
 }
+
+#[test]
+fn a_record_that_comes_under_another_id_is_not_called_not_found() {
+    let product = product();
+    let mut client = product.client();
+    let summary = r#"<DocumentSummary uid="7"><AccessionVersion>NM_2.1</AccessionVersion></DocumentSummary>"#;
+    product
+        .simulator
+        .inject("esummary", [Fault::Reply(Reply::xml(format!("<eSummaryResult>{summary}</eSummaryResult>")))]);
+    let asked = json!({"db": "nuccore", "ids": "NM_000546.6"});
+    let other = query(&mut client, "summary", asked.clone()).error();
+    assert_eq!([&other["code"], &other["contexts"][0]], ["OTHER_RECORD", "NM_2.1 came for NM_000546.6"]);
+    assert_eq!(query(&mut client, "summary", asked).data()["sequences"][0]["gi"], "700001");
+
+    product.simulator.stub("efetch", Reply::text(">NM_2.1 Its successor\nACGT\n"));
+    let fasta = query(&mut client, "fetch", json!({"db": "nuccore", "ids": "NM_1.1", "rettype": "fasta"}));
+    assert!(fasta.warning("OTHER_RECORD").is_some() && fasta.data().get("missing").is_none(), "{}", fasta.text());
+}

@@ -2,14 +2,15 @@
 //!
 //! `SOURCEBOOK_FAULT_TOOLS=pubchem` limits a run to the tools whose names hold that text.
 
+mod changes;
 mod table;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use table::Trouble;
 use testbed::samples::{self, Sample};
-use testbed::{Answer, Client, Product};
+use testbed::{Answer, Client, Fault, Product, Reply};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_sourcebook");
 /// Cases spend their time asleep between retries, so many run at once.
@@ -27,19 +28,20 @@ fn a_failing_upstream_gives_the_right_answer_or_a_specific_error() {
     let samples: Vec<_> = samples::all().into_iter().filter(|it| !it.large && it.tool.contains(&only)).collect();
     let healthy = in_parallel(samples, |sample| {
         let (product, arguments) = sample.set_up(BINARY);
-        let before = product.simulator.requests().len();
+        let replies = record_replies(&product);
         let mut client = product.client();
         let answer = client.call(sample.tool, arguments);
         assert!(is_right(&sample, &answer), "{} on a healthy upstream: {}", sample.tool, answer.text());
         let listed = client.tools().into_iter().find(|tool| tool["name"] == sample.tool).unwrap();
         assert_fits(&listed["outputSchema"], answer.data(), sample.tool);
-        (product.simulator.requests().len() > before).then_some((sample, answer))
+        let replies = replies.lock().unwrap().clone();
+        (!replies.is_empty()).then_some((sample, answer, replies))
     });
     let cases: Vec<_> = healthy
         .iter()
         .flatten()
-        .flat_map(|(sample, answer)| {
-            table::troubles(keys(sample)).into_iter().map(move |trouble| (sample, answer, trouble))
+        .flat_map(|(sample, answer, replies)| {
+            table::troubles(keys(sample), replies).into_iter().map(move |trouble| (sample, answer, trouble))
         })
         .collect();
     assert!(!cases.is_empty());
@@ -49,6 +51,18 @@ fn a_failing_upstream_gives_the_right_answer_or_a_specific_error() {
     });
     let problems: Vec<_> = problems.into_iter().flatten().collect();
     assert!(problems.is_empty(), "{} cases failed:\n\n{}", problems.len(), problems.join("\n\n"));
+}
+
+/// The replies that the product gets from now on.
+fn record_replies(product: &Product) -> Arc<Mutex<Vec<Reply>>> {
+    let replies = Arc::<Mutex<Vec<_>>>::default();
+    let record = Arc::clone(&replies);
+    let note = move |reply: Reply| {
+        record.lock().unwrap().push(reply.clone());
+        reply
+    };
+    product.simulator.inject("", std::iter::repeat(Fault::Edit(Arc::new(note))));
+    replies
 }
 
 /// Clients refuse a result that does not fit the schema that was published for it.
