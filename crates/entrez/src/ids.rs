@@ -134,6 +134,8 @@ pub enum ArticleId {
     Pmcid(u64),
     /// In lower case.
     Doi(String),
+    /// A DOI in a publisher's link, which does not show where the DOI ends. Each reading, the shortest first.
+    LinkedDoi(Vec<String>),
 }
 
 impl ArticleId {
@@ -164,7 +166,39 @@ impl ArticleId {
                 let id = steps.skip_while(|step| *step != "articles").nth(1)?;
                 uid(strip(id, "PMC").unwrap_or(id).split('.').next()?).map(Self::Pmcid)
             }
+            host if host.contains('.') && !link.contains(char::is_whitespace) => Self::from_publishers_link(link),
             _ => None,
+        }
+    }
+
+    /// As in `/doi/full/10.1056/x`, `/10.3389/x/full`, `/pdf/10.1007%2Fx.pdf`, `/10.1101/xv2.full` and `?id=10.1371/x`.
+    fn from_publishers_link(link: &str) -> Option<Self> {
+        const MOST_SLASHES: usize = 4;
+        let read = |part: &str| {
+            let part = percent_decode_str(part).decode_utf8_lossy().to_lowercase();
+            let part = part.split(";jsessionid").next()?;
+            let mut starts = part.match_indices("10.").filter(|(at, _)| part[..*at].ends_with(['/', '=', ':']));
+            starts.find_map(|(at, _)| Self::doi(&part[at..]))
+        };
+        let Some(Self::Doi(rest)) = link.split(['?', '#', '&']).find_map(read) else { return None };
+        let mut readings = Vec::new();
+        for end in rest.match_indices('/').map(|(at, _)| at).chain([rest.len()]).skip(1).take(MOST_SLASHES) {
+            let views = [".pdf", ".full", ".full-text", ".abstract", ".html", ".xml"];
+            let bare = views.iter().fold(&rest[..end], |doi, view| doi.strip_suffix(view).unwrap_or(doi));
+            // A preprint's page names a version, which is mostly no part of its DOI.
+            let unversioned = bare.rsplit_once('v').filter(|(_, version)| version.len() <= 2 && uid(version).is_some());
+            readings.extend(unversioned.map(|(doi, _)| doi).into_iter().chain([bare]).map(str::to_owned));
+        }
+        readings.retain(|doi| !doi.ends_with('/'));
+        (!readings.is_empty()).then_some(Self::LinkedDoi(readings))
+    }
+
+    /// The DOIs that it may stand for.
+    pub fn dois(&self) -> &[String] {
+        match self {
+            Self::Pmid(_) | Self::Pmcid(_) => &[],
+            Self::Doi(doi) => std::slice::from_ref(doi),
+            Self::LinkedDoi(readings) => readings,
         }
     }
 
@@ -189,7 +223,7 @@ impl fmt::Display for ArticleId {
         match self {
             Self::Pmid(pmid) => write!(f, "PMID {pmid}"),
             Self::Pmcid(number) => write!(f, "PMC{number}"),
-            Self::Doi(doi) => f.write_str(doi),
+            Self::Doi(_) | Self::LinkedDoi(_) => f.write_str(&self.dois().join(" or ")),
         }
     }
 }

@@ -228,7 +228,10 @@ impl Article {
         match id {
             ArticleId::Pmid(pmid) => self.pmid_number() == Some(*pmid),
             ArticleId::Pmcid(number) => self.pmc_number() == Some(*number),
-            ArticleId::Doi(doi) => self.doi.as_ref().is_some_and(|own| own.to_lowercase().trim_end_matches('.') == doi),
+            ArticleId::Doi(_) | ArticleId::LinkedDoi(_) => {
+                let own = self.doi.as_deref().unwrap_or_default().to_lowercase();
+                id.dois().iter().any(|doi| doi == own.trim_end_matches('.'))
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! What a typed reference says: its ids, and as much of its year, journal, volume and page as can be told.
+//! What a typed reference says: its ids, and as much of its year, journal, volume, issue and page as can be told.
 
 use std::sync::LazyLock;
 
@@ -13,23 +13,31 @@ fn pattern(source: &str) -> Regex {
 }
 
 static ID: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i-u:https?://|PMC[0-9]|10\.[0-9]{4,9}/)[^ ]*|(?i-u:PMID):? *[0-9]+"));
+    LazyLock::new(|| pattern(r"(?i-u:https?://|www\.|PMC[0-9]|10\.[0-9]{4,9}/)[^ ]*|(?i-u:PMID):? *[0-9]+"));
 static LIST_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\[[0-9]+\]|\(?[0-9]{1,3}[.)]|[-*•]) +"));
-/// The forms of a year, the surest first.
-static YEARS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+/// The forms of a year, the surest first. A form's `date` is what the year is written with.
+static YEARS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    let in_brackets = r"(?<date>\(YEAR[a-z]?(?:,[^)]*)?\))";
     [
-        r"\((?<year>(?:1[89]|20)[0-9]{2})[a-z]?(?:,[^)]*)?\)",
-        r"(?:^|[ .])(?<year>(?:1[89]|20)[0-9]{2})(?: [A-Z][a-z]{2,5}\.?(?:-[A-Z][a-z]{2})?(?: [0-9]{1,2})?)? ?;",
-        r"(?:^|[^:.0-9] |[a-zA-Z]\. )(?<year>(?:1[89]|20)[0-9]{2})[a-z]?(?:[.,:] |\.?$| )",
+        // Straight after a volume, a number in brackets may be an issue.
+        &format!("(?:^|[^0-9]){in_brackets}"),
+        r"(?<date>(?:^|[ .])YEAR(?: [A-Z][a-z]{2,5}\.?(?:-[A-Z][a-z]{2})?(?: [0-9]{1,2})?)? ?;)",
+        in_brackets,
+        r"(?:^|[^:.0-9] |[a-zA-Z]\. )(?<date>YEAR)[a-z]?(?:[.,:] |\.?$| )",
     ]
-    .map(pattern)
+    .map(|form| pattern(&form.replace("YEAR", "(?<year>(?:1[89]|20)[0-9]{2})")))
 });
-static PLACE: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+/// The forms of a volume, issue and first page, in a text that has `¤` in the place of its date.
+static PLACES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    // `19` in `(19)`, `(19 Pt 1)` or `, no. 19`.
+    let issue = r"(?: *\((?<issue>[0-9]+)?[^)]*\)|,? (?i-u:nos?\.?|iss\.|issue) ?(?<number>[0-9]+)(?:[-–/][0-9]+)?)";
     [
-        r"(?i-u:vol)\.? ?(?<volume>[0-9]+)(?:.{0,40}?[ ,]pp?\.? ?(?<page>[A-Za-z]{0,4}[0-9]+(?:X[0-9]+)?))?",
-        r"(?<volume>[0-9]+)(?: Suppl ?[0-9]*)? *(?:\([^)]*\))? *(?:: ?|, |¤ +)(?:pp?\. ?)?(?<page>[A-Za-z]{0,4}[0-9]+(?:X[0-9]+)?)(?:[-–][0-9]+(?:, [0-9–-]+)*)?",
+        r"(?i-u:\bvol(?:ume)?)\.? ?VOLUMEISSUE?(?:.{0,40}?[ ,](?:pp?\.?|(?i-u:pages?)) ?PAGE)?",
+        r"VOLUME(?: Suppl ?[0-9]*)?ISSUE? *(?:: ?|, |¤ +(?:: ?)?)(?:pp?\. ?)?PAGE(?:[-–][0-9]+(?:, [0-9–-]+)*)?",
+        r"[¤,] +VOLUME\((?<issue>[0-9]+)[^)]*\)",
     ]
-    .map(pattern)
+    .map(|form| form.replace("VOLUME", "(?<volume>[0-9]+)").replace("ISSUE", issue))
+    .map(|form| pattern(&form.replace("PAGE", "(?<page>[A-Za-z]{0,4}[0-9]+(?:X[0-9]+)?)")))
 });
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +50,7 @@ pub struct Claim {
     pub year: Option<String>,
     pub journal: Option<String>,
     pub volume: Option<String>,
+    pub issue: Option<String>,
     pub page: Option<String>,
     /// Given only in NCBI's form. Otherwise the authors are somewhere in `text`.
     pub author: Option<String>,
@@ -60,7 +69,7 @@ impl Claim {
             let [journal, year, volume, page, author, key] =
                 std::array::from_fn(|at| fields.get(at).filter(|it| !it.is_empty()).map(|it| it.replace('+', " ")));
             let text = [&author, &journal].into_iter().flatten().cloned().collect::<Vec<_>>().join(". ");
-            return Self { key, ids: Vec::new(), text, year, journal, volume, page, author };
+            return Self { key, text, year, journal, volume, page, author, ..Self::default() };
         }
         let mut claim = Self::default();
         for id in ID.find_iter(&typed).filter_map(|found| ArticleId::parse(found.as_str())) {
@@ -78,19 +87,17 @@ impl Claim {
 
     fn read_numbers(&mut self) {
         let mut text = self.text.clone();
-        // The last form takes the last match, since a title may name a year too.
-        let year = YEARS.iter().enumerate().find_map(|(rank, form)| {
-            if rank < 2 { form.captures(&text) } else { form.captures_iter(&text).last() }.map(|found| (rank, found))
-        });
-        if let Some((rank, found)) = year {
+        // Of bare years the last counts, since a title may name one too.
+        let [sure @ .., bare] = &*YEARS;
+        let year = sure.iter().find_map(|form| form.captures(&text)).or_else(|| bare.captures_iter(&text).last());
+        if let Some(found) = year {
             self.year = Some(found["year"].to_owned());
-            let span = if rank < 2 { found.get(0) } else { found.name("year") };
-            let span = span.map_or(0..0, |it| it.range());
-            text.replace_range(span, " ¤ ");
+            let date = found.name("date").map_or(0..0, |date| date.range());
+            text.replace_range(date, " ¤ ");
         }
-        let Some(place) = PLACE.iter().find_map(|form| form.captures_iter(&text).last()) else { return };
-        self.volume = Some(place["volume"].to_owned());
-        self.page = place.name("page").map(|page| page.as_str().to_owned());
+        let Some(place) = PLACES.iter().find_map(|form| form.captures_iter(&text).last()) else { return };
+        let part = |name| place.name(name).map(|part| part.as_str().to_owned());
+        (self.volume, self.issue, self.page) = (part("volume"), part("issue").or(part("number")), part("page"));
         // The journal is the sentence before the numbers, where `N. Engl. J. Med.` counts as one.
         let before = text[..place.get(0).map_or(0, |it| it.start())].trim_end_matches([' ', '¤', ',', '.', ';']);
         let mut sentences =

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Claim;
 use super::claim::{is_initials, is_name};
+use super::initials::has_wrong_initials;
 use super::meaning::{changes_a_negation, swaps_a_symbol, swaps_a_word};
 use super::words::{abbreviates, among, is_filler, spelt_among, telling, words};
 use crate::ids::ArticleId;
@@ -76,6 +77,7 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
         [Some(article.title.as_str()), main_title, article.original_title.as_deref()].into_iter().flatten().any(covers);
 
     let mut wrong = wrong_words(claim, article, &known, covers_title);
+    wrong.extend(has_wrong_initials(claim, article, |word| known.is_acronym(word)).then_some("authors"));
     let in_title = |number: &String| among(&number.to_lowercase(), &known.title);
     let years = [article.date.as_ref(), article.online_date.as_ref()];
     let is_own_year = |year: &str| years.iter().flatten().any(|date| date.contains(year));
@@ -93,13 +95,14 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
     // Numbers in a title can look like a volume and a page.
     if ![&claim.volume, &claim.page].into_iter().flatten().all(in_title) {
         wrong.extend(differs(&claim.volume, &article.volume, false).then_some("volume"));
+        wrong.extend(claim.issue.as_ref().is_some_and(|issue| is_other_issue(issue, article)).then_some("issue"));
         wrong.extend(differs(&claim.page, &article.pages, true).then_some("pages"));
     }
     for id in claim.ids.iter().filter(|id| !article.has_id(id)) {
         wrong.push(match id {
             ArticleId::Pmid(_) => "pmid",
             ArticleId::Pmcid(_) => "pmcid",
-            ArticleId::Doi(_) => "doi",
+            ArticleId::Doi(_) | ArticleId::LinkedDoi(_) => "doi",
         });
     }
     let people = || article.authors.iter().take(6).map(|author| author.short()).collect::<Vec<_>>().join(", ");
@@ -109,6 +112,7 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
         ("journal", article.journal.clone().or(article.book.clone())),
         ("year", article.year.map(|year| year.to_string())),
         ("volume", article.volume.clone()),
+        ("issue", article.issue.clone()),
         ("pages", article.pages.clone()),
         ("doi", article.doi.clone()),
         ("pmid", article.pmid.clone()),
@@ -121,6 +125,16 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
             .map(|(field, actual)| Mismatch { field, actual: actual.unwrap_or("none in PubMed".into()) })
             .collect(),
     }
+}
+
+/// Publishers number issues where PubMed has none or only a supplement, so only a numbered issue can disagree.
+fn is_other_issue(typed: &str, article: &Article) -> bool {
+    let Some(own) = article.issue.as_deref().filter(|own| own.starts_with(|c: char| c.is_ascii_digit())) else {
+        return false;
+    };
+    let numbers: Vec<u64> = own.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect();
+    let is_within = |typed| matches!(numbers[..], [first, last] if own.contains('-') && (first..last).contains(&typed));
+    !typed.parse().is_ok_and(|typed| numbers.contains(&typed) || is_within(typed))
 }
 
 /// Finds the words that the record does not explain, and tells from their place which field they belong to.

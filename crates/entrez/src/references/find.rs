@@ -35,7 +35,7 @@ pub async fn by_ids(ncbi: &Ncbi, session: &Session, ids: &[&ArticleId]) -> Resul
         match id {
             ArticleId::Pmid(pmid) => pmids.push(Id::Uid(*pmid)),
             ArticleId::Pmcid(number) => pmcids.push(Id::Uid(*number)),
-            ArticleId::Doi(doi) => dois.push(format!("\"{doi}\"[doi]")),
+            doi => dois.extend(doi.dois().iter().map(|doi| format!("\"{doi}\"[doi]"))),
         }
     }
     let in_pmc = Loader::pmc_summaries().by_id(ncbi, session, &pmcids).await?;

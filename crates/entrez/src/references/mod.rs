@@ -3,6 +3,7 @@
 mod claim;
 mod compare;
 mod find;
+mod initials;
 mod meaning;
 #[cfg(test)]
 mod tests;

@@ -40,6 +40,11 @@ fn the_usual_styles_agree_and_give_the_place() {
         "S.P. Sample, A. van der Test, E. Mock, TITLE, N. Engl. J. Med. 375 (2016) 1834–1844.",
         "[3] S. P. Sample and E. Mock, \"TITLE,\" N. Engl. J. Med., vol. 375, no. 19, pp. 1834-1844, Nov. 2016.",
         "Sample, S.P. and Mock, E., 2016. TITLE. New England Journal of Medicine, 375(19), pp.1834-1844.",
+        "Sample, Steven P., Ann van der Tëst, and Eve Mock. “TITLE.” N Engl J Med 375, no. 19 (2016): 1834–44.",
+        "Sample, S. P.; van der Test, A.; Mock, E. TITLE. N. Engl. J. Med. 2016, 375 (19), 1834–1844.",
+        "Sample, S. N. Engl. J. Med. 2016, 375, 1834.",
+        "SAMPLE, S.P., VAN DER TEST, A. and MOCK, E., 2016. TITLE. N Engl J Med, Volume 375, Issue 19, Pages 1834-44",
+        "Sample, van der Test, Mock (2016). TITLE. N Engl J Med 375:1834 www.nejm.example/doi/full/10.5555/salt(16)1.",
         "Sample SP, et al. N Engl J Med 2016;375:1834",
         "sample et al NEJM 2016; 375: 1834 (https://doi.org/10.5555/salt(16)1)",
     ] {
@@ -65,6 +70,20 @@ fn each_wrong_field_is_named() {
         ("Nobody N, Mock E. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
         ("Sample SP, Nobody N. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
         ("Mock E. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Sample JP, van der Test A. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Sample SQ. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Sample SP, van der Test A, Mock K. TITLE. N Engl J Med. 2016;375:1834.", "authors"),
+        ("Sample, S. P., van der Test, B., & Mock, E. (2016). TITLE. N Engl J Med, 375(19), 1834.", "authors"),
+        ("Sample, Steven Q., et al. “TITLE.” N Engl J Med, vol. 375, no. 19, 2016, pp. 1834–44.", "authors"),
+        ("P.S. Sample, A. van der Test, TITLE, N. Engl. J. Med. 375 (2016) 1834.", "authors"),
+        ("S. P. Sample, B. van der Test and E. Mock, TITLE, N. Engl. J. Med. 375 (2016) 1834.", "authors"),
+        ("n engl j med|2016|375|1834|sample jq|k", "authors"),
+        ("Sample SP. TITLE. N Engl J Med. 2016;375(9):1834.", "issue"),
+        ("Sample SP. TITLE. N Engl J Med. 2016;375(9).", "issue"),
+        ("Sample, S. P. (2016). TITLE. N Engl J Med, 375(20), 1834–1844.", "issue"),
+        ("Sample, Steven P. “TITLE.” N Engl J Med, vol. 375, no. 1, 2016, pp. 1834–44.", "issue"),
+        ("Sample, Steven P. “TITLE.” N Engl J Med 375, no. 18 (2016): 1834–44.", "issue"),
+        ("Sample SP. TITLE. https://www.nejm.example/doi/full/10.5555/other", "doi"),
         ("Sample SP. TITLE. Lancet. 2016;375:1834.", "journal"),
         ("Sample SP. TITLE. Medicine. 2016;375:1834.", "journal"),
         ("Sample SP. TITLE. Diabetes. 2016;375:1834.", "journal"),
@@ -74,6 +93,65 @@ fn each_wrong_field_is_named() {
     ] {
         assert_eq!(wrong(typed), fields, "{typed}");
     }
+}
+
+#[test]
+fn initials_may_be_fewer_or_more_and_are_not_read_from_what_follows_the_names() {
+    for (people, title, typed) in [
+        ("Sample, Steven P", "A trial of brine", "Sample S. A trial of brine."),
+        ("Sample, Steven P", "E. coli in brine", "Sample, S. E. coli in brine."),
+        ("Sample, Steven", "HIV in brine", "Sample SP. HIV in brine."),
+        ("Sample, Steven P", "Sample B antigen in brine", "Sample SP. Sample B antigen in brine."),
+        ("Sample, Jean-Pierre", "On brine", "Sample, J.-P. (2016). On brine."),
+        ("Sample, Émile", "On brine", "Sample E. On brine."),
+        ("Sample, J Craig", "On brine", "Craig Sample. On brine."),
+        ("Sample, Steven, III", "On brine", "Sample III, S. (2016). On brine."),
+        ("Li, Xin/Li, Yan/Wu, Li", "On brine", "LI X, LI Y, WU L. On brine."),
+        ("Sample, Thomas J/Thomas, Kim", "On brine", "Sample, Thomas J., and Kim Thomas. On brine."),
+        ("García López, Juan/Mock, Eve", "On brine", "J. García López, E. Mock, On brine."),
+        ("Sample, Steven P", "On brine", "Sample, NEJ 2016;375:1834"),
+    ] {
+        let author = |name| Author { name: cite::Name::parse(name), ..Author::default() };
+        let record = Article { authors: people.split('/').map(author).collect(), title: title.into(), ..article() };
+        assert_eq!(compare(&Claim::parse(typed), &record).mismatches, [], "{typed}");
+    }
+}
+
+#[test]
+fn only_a_numbered_issue_can_disagree() {
+    for (own, typed, is_same) in [
+        (None, "1", true),
+        (Some("Suppl 2"), "8", true),
+        (Some("3 Pt 1"), "3", true),
+        (Some("3 Pt 1"), "Pt 1", true),
+        (Some("1-3"), "2", true),
+        (Some("1-3"), "1–3", true),
+        (Some("1899"), "1899", true),
+        (Some("1-3"), "4", false),
+        (Some("19"), "1", false),
+    ] {
+        let claim = Claim::parse(&format!("Sample SP. {TITLE}. N Engl J Med. 2016;375({typed}):1834."));
+        let mismatches = compare(&claim, &Article { issue: own.map(Into::into), ..article() }).mismatches;
+        assert_eq!(mismatches.is_empty(), is_same, "{typed} for {own:?}: {mismatches:?}");
+    }
+}
+
+#[test]
+fn a_doi_is_found_in_a_publishers_link() {
+    for (link, doi) in [
+        ("https://www.nejm.example/doi/full/10.5555/NEJMoa1?query=home#top", "10.5555/nejmoa1"),
+        ("link.example/content/pdf/10.5555%2Fs1-020-1.pdf", "10.5555/s1-020-1"),
+        ("https://journals.example/one/article?id=10.5555/journal.pone.1&type=printable", "10.5555/journal.pone.1"),
+        ("<https://www.front.example/articles/10.5555/fimmu.2020.1/full>", "10.5555/fimmu.2020.1"),
+        ("https://academic.example/nar/article/doi/10.5555/nar/gkab1/6123456", "10.5555/nar/gkab1"),
+        ("https://www.rxiv.example/content/10.5555/2020.01.01.12v2.full.pdf", "10.5555/2020.01.01.12"),
+        ("[paper](https://online.example/doi/10.5555/a(1)2/;jsessionid=7).", "10.5555/a(1)2"),
+    ] {
+        let ids = Claim::parse(link).ids;
+        let has = |doi: &str| ids.len() == 1 && Article { doi: Some(doi.into()), ..article() }.has_id(&ids[0]);
+        assert!(has(doi) && !has(&doi[..doi.len() - 1]), "{link}: {ids:?}");
+    }
+    assert_eq!(Claim::parse("https://www.example.org/v10.2024/articles/s41586-020-1").ids, []);
 }
 
 #[test]

@@ -105,6 +105,30 @@ fn real_articles_verify_against_their_own_citations_and_not_their_neighbours() {
 
 #[test]
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
+fn wrong_initials_and_issues_of_real_articles_are_named() {
+    let (mut missed, mut checked) = (Vec::new(), 0);
+    for article in all("bulk-pubmed20n1015").iter().step_by(3).filter(|it| it.authors.len() < 30) {
+        let (mut by_another, mut elsewhere) = (article.reference(), article.reference());
+        by_another.authors.first_mut().into_iter().flat_map(|name| &mut name.given).for_each(|it| *it = "Q X".into());
+        elsewhere.issue = elsewhere.issue.map(|issue| issue.parse::<u32>().map_or(issue, |it| (it + 1).to_string()));
+        for (field, changed) in [("authors", by_another), ("issue", elsewhere)] {
+            for style in [cite::Style::Apa, cite::Style::Mla, cite::Style::Vancouver] {
+                if changed != article.reference() {
+                    let typed = changed.format(style);
+                    let found = crate::references::compare(&crate::references::Claim::parse(&typed), article);
+                    missed.extend(
+                        found.mismatches.iter().all(|it| it.field != field).then(|| format!("{field}: {typed}")),
+                    );
+                    checked += 1;
+                }
+            }
+        }
+    }
+    assert!(checked > 1000 && missed.len() * 1000 <= checked, "{} of {checked}: {missed:#?}", missed.len());
+}
+
+#[test]
+#[ignore = "needs SOURCEBOOK_TEST_DATA"]
 fn article_summaries() {
     let pubmed = |name: &str| summary::from_pubmed(&recording(&format!("esummary-{name}"))).unwrap();
     assert_eq!(pubmed("pubmed-json")[0].pmcid.as_deref(), Some("PMC5122160"));

@@ -72,3 +72,14 @@ fn ids_are_read_from_numbered_lists_labels_and_links() {
     assert_eq!(column(&rows, "status"), ["verified"; 7], "{rows:#}");
     assert_eq!([&rows[0]["pmid"], &rows[1]["doi"], &rows[4]["pmid"]], ["90000001", "10.5555/SIM.2015.002", "90000005"]);
 }
+
+#[test]
+fn a_publishers_link_names_its_article_and_wrong_initials_or_issues_are_named() {
+    let rows = check(json!([
+        "https://journal.example/articles/10.5555/sim.2021.001/full",
+        "Marso JP. Semaglutide and cardiovascular outcomes. N Engl J Med. 2016;375(9):1834-44.",
+    ]));
+    assert_eq!([&rows[0]["status"], &rows[0]["pmid"]], ["verified", "90000001"]);
+    let wrong = json!([{"field": "authors", "actual": "Marso SP"}, {"field": "issue", "actual": "19"}]);
+    assert_eq!(rows[1]["mismatches"], wrong);
+}
