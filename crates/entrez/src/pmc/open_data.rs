@@ -106,3 +106,15 @@ pub async fn full_text(ncbi: &Ncbi, session: &Session, pmc: u64) -> Result<Optio
     document.article.retracted = document.article.retracted.or(about.is_retracted);
     Ok(document.has_body.then_some(found))
 }
+
+impl Ncbi {
+    /// Reads each kind of file that the open data bucket has of one article. A tool gets there only when PMC keeps a
+    /// text back, which no probe can count on.
+    pub async fn probe_open_data(&self, session: &Session, pmc: u64) -> Result<(), ToolError> {
+        let unlisted = || ToolError::new("ARTICLE_NOT_FOUND", format!("The bucket does not list PMC{pmc}"));
+        let folder = Folder::find(self, session, pmc).await?.ok_or_else(unlisted)?;
+        folder.metadata().await?;
+        folder.article().await?;
+        folder.plain_text().await.map(drop)
+    }
+}

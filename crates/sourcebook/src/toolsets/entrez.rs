@@ -5,8 +5,10 @@ use toolkit::Tool;
 
 use crate::app::App;
 
+pub fn ncbi(app: &App) -> Ncbi {
+    Ncbi::new(&app.upstream, app.settings.entrez.ncbi_api_key.clone(), app.settings.contact_email.clone())
+}
+
 pub fn tools(app: &App) -> Vec<Tool> {
-    let settings = &app.settings;
-    let ncbi = Ncbi::new(&app.upstream, settings.entrez.ncbi_api_key.clone(), settings.contact_email.clone());
-    entrez::tools(&ncbi, &app.datasets)
+    entrez::tools(&ncbi(app), &app.datasets)
 }

@@ -3,7 +3,7 @@
 mod code;
 mod connector;
 mod crypto;
-mod entrez;
+pub mod entrez;
 mod files;
 mod research;
 mod web;

@@ -1,163 +1,136 @@
-//! Small calls that between them reach the endpoints of every service, through the real tools and parsers.
+//! Runs the probes through the real tools and parsers.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::join_all;
 use serde_json::{Value, json};
-use toolkit::{Call, Caller, Failure, Interface, Success, ToolError, cli};
+use toolkit::{Call, Caller, Interface, Object, Registry, Session, ToolError, cli};
 use web::Provider;
 
-use super::Check;
+use super::probes::{self, Action, OPEN_ARTICLE, Service};
+use super::{Check, Outcome};
 use crate::app::App;
+use crate::settings::Settings;
+use crate::toolsets;
 
-/// A name, a tool, its arguments, and a field that a right answer has.
-type Probe = (&'static str, &'static str, Value, &'static str);
+/// The B chain of human insulin, which a small database answers within a minute or two.
+const BLAST_QUERY: &str = "FVNQHLCGSHLVEALYLVCGERGFFYTPKT";
+const BLAST_POLLS: usize = 4;
 
-fn pubchem() -> Vec<Probe> {
-    let lookup = "pubchem_search_compound_by_identifier";
-    let details = json!({"cids": [2244], "include": ["synonyms", "description"]});
-    vec![
-        ("PubChem name and CAS", lookup, json!({"identifier": "50-78-2"}), "cids"),
-        ("PubChem structure", lookup, json!({"identifier": "CC(=O)OC1=CC=CC=C1C(=O)O"}), "cids"),
-        (
-            "PubChem search",
-            "pubchem_search_compounds",
-            json!({"searchType": "formula", "query": "C9H8O4"}),
-            "compounds",
-        ),
-        (
-            "PubChem InChIKeys",
-            lookup,
-            json!({"identifiers": ["BSYNRYMUTXBXSQ-UHFFFAOYSA-N", "UHOVQNZJYSORNB-UHFFFAOYSA-N"]}),
-            "cids",
-        ),
-        (
-            "PubChem measured values",
-            "pubchem_get_annotations",
-            json!({"cid": 2244, "heading": "Melting Point"}),
-            "values",
-        ),
-        ("PubChem details", "pubchem_get_compound", details, "compounds"),
-        ("PubChem hazards", "pubchem_get_safety", json!({"cids": [241]}), "compounds"),
-        ("PubChem headings", "pubchem_get_annotations", json!({"cid": 2244}), "sections"),
-        ("PubChem bioactivity", "pubchem_get_bioactivity", json!({"cid": 2244, "outcome": "active"}), "activities"),
-        ("PubChem summary", "pubchem_get_summary", json!({"type": "gene", "ids": ["5743"]}), "summaries"),
-        ("PubChem image", "pubchem_get_image", json!({"cid": 2244}), "cid"),
-    ]
-}
-
-fn ncbi() -> Vec<Probe> {
-    let query = |name, arguments, field| (name, "entrez_query", arguments, field);
-    let link = json!({"operation": "link", "dbfrom": "gene", "database": "protein", "ids": [93100]});
-    vec![
-        query("NCBI einfo", json!({"operation": "info"}), "databases"),
-        query("NCBI esummary", json!({"operation": "summary", "database": "gene", "ids": [7157]}), "genes"),
-        query("NCBI elink", link, "links"),
-        query("NCBI epost", json!({"operation": "post", "ids": [27633186]}), "webEnv"),
-        query("NCBI espell", json!({"operation": "spell", "term": "asprin"}), "corrected"),
-        ("PubMed Central", "pubmed_fulltext", json!({"id": "PMC7933980"}), "text"),
-        ("NCBI esearch and efetch", "pubmed_search", json!({"query": "aspirin", "count": 2}), "articles"),
-        ("NCBI ecitmatch", "pubmed_cite", json!({"references": ["N Engl J Med|2016|375|1834|Marso|t1"]}), "references"),
-    ]
-}
-
-fn coingecko() -> Vec<Probe> {
-    let rank = |name, kind| (name, "crypto_rankings", json!({"kind": kind, "limit": 3}), "rows");
-    vec![
-        ("CoinGecko search", "coingecko_search", json!({"query": "aave"}), "coins"),
-        ("CoinGecko coin", "coingecko_data", json!({"id": "bitcoin"}), "price"),
-        ("CoinGecko tickers", "coingecko_tickers", json!({"id": "bitcoin"}), "markets"),
-        ("CoinGecko chart", "crypto_history", json!({"kind": "price", "id": "aave"}), "dataset"),
-        rank("CoinGecko markets", "coins"),
-        rank("CoinGecko trending", "trending"),
-        rank("CoinGecko categories", "categories"),
-    ]
-}
-
-fn defillama() -> Vec<Probe> {
-    let rank = |name, kind| (name, "crypto_rankings", json!({"kind": kind, "limit": 3}), "rows");
-    vec![
-        ("DeFiLlama protocols", "defillama_data", json!({"id": "aave"}), "tvl"),
-        ("DeFiLlama history", "crypto_history", json!({"kind": "tvl", "id": "chain#ethereum"}), "dataset"),
-        rank("DeFiLlama chains", "chains"),
-        rank("DeFiLlama fees", "fees"),
-        rank("DeFiLlama DEX volume", "dexs"),
-        rank("DeFiLlama stablecoins", "stablecoins"),
-        rank("DeFiLlama yields", "yields"),
-        (
-            "DeFiLlama prices",
-            "crypto_history",
-            json!({"kind": "price", "id": "aave", "from": "2021-01-01", "to": "2021-02-01"}),
-            "dataset",
-        ),
-    ]
-}
-
-fn page() -> Vec<Probe> {
-    vec![("A web page", "fetch_content", json!({"url": "https://example.com/"}), "text")]
-}
-
-/// Each provider alone, since `search` would otherwise hide one that fails behind the next.
-fn search_providers(app: &App) -> Vec<(Provider, &'static str)> {
-    let web = &app.settings.web;
-    let is_default = web.search_providers.is_empty();
-    let keyless = is_default && web.searxng_url.is_none();
-    let all = [
-        (Provider::You, "You.com search", is_default && web.ydc_api_key.is_some()),
-        (Provider::Brave, "Brave search", is_default && web.brave_api_key.is_some()),
-        (Provider::SearXng, "SearXNG search", is_default && web.searxng_url.is_some()),
-        (Provider::YouKeyless, "You.com keyless search", keyless),
-        (Provider::DuckDuckGo, "DuckDuckGo search", keyless),
-        (Provider::Wikipedia, "Wikipedia search", keyless),
-    ];
-    all.into_iter()
-        .filter(|(provider, _, used)| *used || web.search_providers.contains(provider))
-        .map(|(provider, name, _)| (provider, name))
-        .collect()
-}
-
-/// Runs the probes, services side by side, and prints each result as it comes.
-pub async fn run(app: &App) -> Result<Vec<Check>, ToolError> {
+/// Runs the probes, services side by side, and prints each service's rows when it is done.
+pub async fn run(app: &App, may_pay: bool) -> Result<Vec<Check>, ToolError> {
     if app.settings.offline {
         return Err(crate::settings::invalid("SOURCEBOOK_OFFLINE", "must not be set for --live"));
     }
     // A subject of its own starts with an empty cache, and leaves nothing among the user's sources.
     let subject = format!("doctor {}", jiff::Timestamp::now());
     let call = Call { caller: Caller { subject, interface: Interface::Cli, ..Caller::default() }, ..Call::default() };
-    let registry = |providers: Vec<Provider>| {
-        let mut settings = app.settings.clone();
-        settings.team.shared_cache = false;
-        settings.web.search_providers = providers;
-        App::new(settings, Interface::Cli)?.registry()
-    };
-    let data = registry(app.settings.web.search_providers.clone())?;
-    let mut services =
-        Vec::from([pubchem(), ncbi(), coingecko(), defillama(), page()].map(|probes| (data.clone(), probes)));
-    for (provider, name) in search_providers(app) {
-        services.push((
-            registry(vec![provider])?,
-            vec![(name, "search", json!({"query": "aspirin", "count": 3}), "results")],
-        ));
-    }
-    let probe_service = async |(registry, probes): (std::sync::Arc<toolkit::Registry>, Vec<Probe>)| {
+    let check = async |service: Service| {
+        let prober = match reason_to_skip(&app.settings, &service, may_pay) {
+            None => Ok(Prober::new(&app.settings, service.provider, call.clone())?),
+            Some(reason) => Err(reason),
+        };
         let mut checks = Vec::new();
-        for (name, tool, arguments, field) in probes.into_iter().filter(|probe| registry.tool(probe.1).is_some()) {
-            let check = Check::new(name, judge(registry.call(tool, arguments, call.clone()).await, field));
-            cli::print(&check.line());
-            checks.push(check);
+        for probe in service.probes {
+            let outcome = match &prober {
+                Ok(prober) => prober.run(probe.action).await,
+                Err(reason) => Outcome::Skip(reason.clone()),
+            };
+            let row = |endpoint| Check { name: format!("{}{endpoint}", service.base), outcome: outcome.clone() };
+            checks.extend(probe.endpoints.split(' ').map(row));
         }
-        checks
+        cli::print(&Check::table(&checks));
+        Ok(checks)
     };
-    Ok(join_all(services.into_iter().map(probe_service)).await.into_iter().flatten().collect())
+    let checks: Result<Vec<_>, ToolError> = join_all(probes::all().into_iter().map(check)).await.into_iter().collect();
+    Ok(checks?.into_iter().flatten().collect())
 }
 
-fn judge(outcome: Result<Success, Failure>, field: &str) -> Result<String, String> {
-    let data = outcome.map_err(|failure| failure.to_string())?.data;
-    if let Some(errors) = data.get("errors") {
-        return Err(errors.to_string());
+/// Nothing goes to a service that the settings keep the tools from, and nothing is paid for unasked.
+fn reason_to_skip(settings: &Settings, service: &Service, may_pay: bool) -> Option<String> {
+    let web = &settings.web;
+    let (needed, is_paid) = match (service.toolset, service.provider) {
+        ("you", _) => (web.ydc_api_key.is_none().then_some("YDC_API_KEY"), true),
+        (_, Some(Provider::Brave)) => (web.brave_api_key.is_none().then_some("BRAVE_API_KEY"), true),
+        (_, Some(Provider::SearXng)) => (web.searxng_url.is_none().then_some("SEARXNG_URL"), false),
+        _ => (None, false),
+    };
+    let is_asked = |provider| match web.search_providers.as_slice() {
+        [] => web.searxng_url.is_none() || provider == Provider::SearXng,
+        listed => listed.contains(&provider),
+    };
+    Some(match needed {
+        _ if !settings.offers(service.toolset) => format!("the toolset {} is off", service.toolset),
+        Some(setting) => format!("{setting} is not set"),
+        None if !service.provider.is_none_or(is_asked) => "not among your search providers".into(),
+        None if is_paid && !may_pay => "costs money; add --paid".into(),
+        None => return None,
+    })
+}
+
+struct Prober {
+    app: App,
+    registry: Arc<Registry>,
+    call: Call,
+}
+
+impl Prober {
+    fn new(settings: &Settings, provider: Option<Provider>, call: Call) -> Result<Self, ToolError> {
+        let mut settings = settings.clone();
+        settings.team.shared_cache = false;
+        settings.web.search_providers = Vec::from_iter(provider);
+        let app = App::new(settings, Interface::Cli)?;
+        Ok(Self { registry: app.registry()?, app, call })
     }
-    if data.get(field).is_none_or(|value| value.as_array().is_some_and(Vec::is_empty)) {
+
+    async fn run(&self, action: Action) -> Outcome {
+        Outcome::from(match action {
+            Action::Skip(reason) => return Outcome::Skip(reason.into()),
+            Action::Call { tool, arguments, field } => {
+                self.call(tool, arguments).await.and_then(|it| judge(&it, field))
+            }
+            Action::Blast => self.blast().await,
+            Action::OpenData => {
+                let (ncbi, session) = (toolsets::entrez::ncbi(&self.app), Session::detached(self.call.clone()));
+                let outcome = ncbi.probe_open_data(&session, OPEN_ARTICLE).await;
+                outcome.map(|()| String::new()).map_err(|error| error.to_string())
+            }
+        })
+    }
+
+    async fn call(&self, tool: &str, arguments: Value) -> Result<Object, String> {
+        let outcome = self.registry.call(tool, arguments, self.call.clone()).await;
+        outcome.map(|success| success.data).map_err(|failure| failure.to_string())
+    }
+
+    /// One small job, followed as NCBI's rules allow.
+    async fn blast(&self) -> Result<String, String> {
+        let search = json!({"program": "blastp", "database": "swissprot", "query": BLAST_QUERY, "maxHits": 1});
+        let job = json!({"rid": self.call("blast", search).await?.get("rid")});
+        let mut wait = 0;
+        for _ in 0..BLAST_POLLS {
+            tokio::time::sleep(Duration::from_secs(wait)).await;
+            let answer = self.call("blast", job.clone()).await?;
+            match answer.get("retryAfterSeconds").and_then(Value::as_u64) {
+                Some(seconds) => wait = seconds,
+                None => return judge(&answer, "hits"),
+            }
+        }
+        Ok("the job still waits, so no report was read".into())
+    }
+}
+
+fn judge(answer: &Object, field: &str) -> Result<String, String> {
+    // The probe of autocomplete asks for a name that is not there.
+    let errors = answer.get("errors").and_then(Value::as_array).into_iter().flatten();
+    if let Some(error) = errors.into_iter().find(|error| error["code"] != "COMPOUND_NOT_FOUND") {
+        return Err(error.to_string());
+    }
+    if answer.get(field).is_none_or(|value| value.as_array().is_some_and(Vec::is_empty)) {
         return Err(format!("The answer has no {field}"));
     }
-    let warnings = data.get("warnings").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+    let warnings = answer.get("warnings").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
     let codes: Vec<_> = warnings.filter_map(|warning| warning.split([':', ' ']).next()).collect();
     Ok(if codes.is_empty() { String::new() } else { format!("warnings: {}", codes.join(", ")) })
 }

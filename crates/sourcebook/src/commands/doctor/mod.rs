@@ -1,6 +1,7 @@
 //! `sourcebook doctor`: checks the settings and the store, and with `--live` the services.
 
 mod live;
+mod probes;
 
 use std::process::ExitCode;
 
@@ -10,38 +11,60 @@ use crate::app::App;
 
 #[derive(clap::Args)]
 pub struct Doctor {
-    /// Also make small calls to every service, and check that their replies are understood
+    /// Also send a small request to every endpoint, and check that its reply is understood
     #[arg(long)]
     live: bool,
+    /// With --live, include the endpoints that bill: four requests each to You.com and Brave
+    #[arg(long, requires = "live")]
+    paid: bool,
+}
+
+#[derive(Clone)]
+enum Outcome {
+    Pass(String),
+    Fail(String),
+    Skip(String),
+}
+
+impl<E: ToString> From<Result<String, E>> for Outcome {
+    fn from(result: Result<String, E>) -> Self {
+        result.map_or_else(|problem| Self::Fail(problem.to_string()), Self::Pass)
+    }
 }
 
 struct Check {
     name: String,
-    outcome: Result<String, String>,
+    outcome: Outcome,
 }
 
 impl Check {
-    fn new(name: &str, outcome: Result<String, impl ToString>) -> Self {
-        Self { name: name.to_owned(), outcome: outcome.map_err(|problem| problem.to_string()) }
+    fn new(name: &str, outcome: impl Into<Outcome>) -> Self {
+        Self { name: name.to_owned(), outcome: outcome.into() }
     }
 
-    fn line(&self) -> String {
-        let (verdict, detail) =
-            self.outcome.as_ref().map_or_else(|problem| ("FAIL", problem), |detail| ("pass", detail));
-        let line = format!("{verdict}  {:32} {detail}", self.name);
-        line.replace(char::is_control, " ").trim_end().to_owned()
+    fn table(checks: &[Self]) -> String {
+        let width = checks.iter().map(|check| check.name.len()).max().unwrap_or(0);
+        let line = |check: &Self| {
+            let (verdict, detail) = match &check.outcome {
+                Outcome::Pass(detail) => ("pass", detail),
+                Outcome::Fail(problem) => ("FAIL", problem),
+                Outcome::Skip(reason) => ("skip", reason),
+            };
+            format!("{verdict}  {:width$}  {detail}", check.name).replace(char::is_control, " ").trim_end().to_owned()
+        };
+        checks.iter().map(line).collect::<Vec<_>>().join("\n")
     }
 }
 
 impl Doctor {
     pub async fn run(self, app: &App) -> Result<ExitCode, ToolError> {
         let mut checks = local(app).await;
-        cli::print(&checks.iter().map(Check::line).collect::<Vec<_>>().join("\n"));
+        cli::print(&Check::table(&checks));
         if self.live {
-            cli::complain("Calling the services. Without a CoinGecko key this takes a few minutes.");
-            checks.extend(live::run(app).await?);
+            cli::complain("Calling the services. This takes a few minutes.");
+            checks.extend(live::run(app, self.paid).await?);
         }
-        match checks.iter().filter(|check| check.outcome.is_err()).count() {
+        match checks.iter().filter(|check| matches!(check.outcome, Outcome::Fail(_))).count() {
             0 => Ok(ExitCode::SUCCESS),
             failed => Ok(cli::complain(&format!("{failed} of {} checks failed", checks.len()))),
         }
@@ -50,7 +73,7 @@ impl Doctor {
 
 async fn local(app: &App) -> Vec<Check> {
     let settings = &app.settings;
-    let note = |name, detail: String| Check { name: String::from(name), outcome: Ok(detail) };
+    let note = |name, detail| Check::new(name, Outcome::Pass(detail));
     let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
     let keys = |set: bool| {
         list(settings.keys().iter().filter(|(_, key)| key.is_some() == set).map(|(name, _)| name.to_string()).collect())

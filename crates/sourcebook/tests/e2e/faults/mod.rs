@@ -12,9 +12,7 @@ use table::Trouble;
 use testbed::samples::{self, Sample};
 use testbed::{Answer, Client, Fault, Product, Reply};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_sourcebook");
-/// Cases spend their time asleep between retries, so many run at once.
-const CASES_AT_ONCE: usize = 20;
+use crate::{BINARY, in_parallel};
 
 /// How often an answer claims that something does not exist, in any spelling.
 fn absences(answer: &Answer) -> usize {
@@ -132,20 +130,4 @@ fn recovers(sample: &Sample, product: &Product, arguments: Value) -> Result<(), 
     }
     let answer = product.client().call(sample.tool, arguments);
     if is_right(sample, &answer) { Ok(()) } else { Err(format!("it is still wrong afterwards: {}", answer.text())) }
-}
-
-fn in_parallel<I: Send, O: Send>(inputs: Vec<I>, work: impl Fn(I) -> O + Sync) -> Vec<O> {
-    let (inputs, outputs) = (Mutex::new(inputs.into_iter()), Mutex::new(Vec::new()));
-    let next = || inputs.lock().unwrap().next();
-    std::thread::scope(|scope| {
-        for _ in 0..CASES_AT_ONCE {
-            scope.spawn(|| {
-                while let Some(input) = next() {
-                    let output = work(input);
-                    outputs.lock().unwrap().push(output);
-                }
-            });
-        }
-    });
-    outputs.into_inner().unwrap()
 }
