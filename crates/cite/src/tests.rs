@@ -1,4 +1,6 @@
 use model::{Citation, Flag, Origin, Source};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::{Kind, Name, Reference, Style};
 
@@ -95,9 +97,48 @@ fn odd_pages_and_numbers_are_kept_as_they_are() {
     }
 }
 
-#[test]
-fn names_survive_being_written_and_read() {
-    for name in article().authors {
-        assert_eq!(Name::parse(&name.to_string()), name);
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_name_survives_being_written_and_read(
+        family in "[A-Zé][a-z]{1,6}( [A-Z][a-z]{1,6})?",
+        rest in prop::option::of(("[A-Z][a-z]{0,6}( [A-Z])?", prop::option::of("Jr|3rd|III"))),
+        group in "(, [A-Z][a-z]{1,6}){0,2}",
+    ) {
+        let name = match rest {
+            Some((given, suffix)) => Name { family, given: Some(given), suffix },
+            None => Name { family: family + &group, ..Name::default() },
+        };
+        prop_assert_eq!(Name::parse(&name.to_string()), name);
+    }
+
+    #[test]
+    fn a_short_page_range_is_written_out(first in 1u32..99_999, more in 1u32..500) {
+        let (first, last) = (first.to_string(), (first + more).to_string());
+        let shared = first.bytes().zip(last.bytes()).take_while(|(a, b)| a == b && first.len() == last.len()).count();
+        let work = Reference { pages: Some(format!("{first}-{}", &last[shared..])), ..article() };
+        prop_assert_eq!(work.page_range(), Some((first.as_str(), Some(last))));
+    }
+
+    #[test]
+    fn a_date_gives_its_parts_as_far_as_they_are_possible(year in 1u16..9999, month in 0u16..15, day in 0u16..40) {
+        let possible = if !(1..=12).contains(&month) { 1 } else if !(1..=31).contains(&day) { 2 } else { 3 };
+        let parts = crate::reference::date_parts(Some(&format!("{year}-{month:02}-{day:02}T10:00")));
+        prop_assert_eq!(&parts[..], &[year, month, day][..possible]);
+    }
+
+    #[test]
+    fn any_text_in_any_field_stays_inside_one_entry(text in r"([{}\\\n,.\-% ]|ER  - |[0-9]{1,12}|[A-Zaé]|\PC){0,8}", style in 0usize..3) {
+        let some = || Some(text.clone());
+        let work = Reference {
+            title: format!("Brine {text}"), authors: vec![Name::parse(&text)], container: some(), date: some(),
+            volume: some(), issue: some(), pages: some(), doi: some(), pmid: some(), ..article()
+        };
+        prop_assert_eq!(work.format(Style::Ris).lines().filter(|line| line.starts_with("ER")).count(), 1);
+        let bibtex = work.format(Style::Bibtex);
+        prop_assert_eq!(bibtex.matches('{').count(), bibtex.matches('}').count());
+        let styled = work.format([Style::Apa, Style::Mla, Style::Vancouver][style]);
+        prop_assert!(styled.contains("Brine") && !styled.contains('\n'), "{styled}");
     }
 }

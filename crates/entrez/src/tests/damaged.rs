@@ -1,5 +1,7 @@
 //! Every element and attribute of every kind of XML reply, missing, empty or of another type.
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 use testbed::damage::{Damage, parts};
@@ -44,7 +46,9 @@ fn links(reply: &Reply) -> Result<Vec<Value>, Fault> {
     values(links.flat_map(rows).map(|number| json!({"isNumber": number.is_number()})))
 }
 
-pub fn kinds() -> Vec<Kind> {
+pub static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(kinds);
+
+fn kinds() -> Vec<Kind> {
     let kind = |url: &str, records, read: Read| {
         let url = if url.contains("//") {
             url.into()
@@ -89,11 +93,11 @@ pub fn kinds() -> Vec<Kind> {
 #[test]
 fn damage_gives_a_fault_or_leaves_every_record_with_its_numbers_and_flags() {
     let mut wrong = Vec::new();
-    for Kind { xml, read, records } in kinds() {
+    for Kind { xml, read, records } in &*KINDS {
         let sound = read(&Reply::new(200, xml.clone())).unwrap();
         assert!(!sound.is_empty(), "{xml}");
-        for (part, damage) in parts(&xml).iter().flat_map(|part| Damage::ALL.map(|damage| (part, damage))) {
-            let Ok(spoilt) = read(&Reply::new(200, part.spoil(&xml, damage))) else { continue };
+        for (part, damage) in parts(xml).iter().flat_map(|part| Damage::ALL.map(|damage| (part, damage))) {
+            let Ok(spoilt) = read(&Reply::new(200, part.spoil(xml, damage))) else { continue };
             let may_be_fewer = records.contains(&part.name()) && damage != Damage::OfAnotherType;
             let is_changed = |(sound, spoilt): (&Value, &Value)| {
                 let mut fields = spoilt.as_object().into_iter().flatten();

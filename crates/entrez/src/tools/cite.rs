@@ -109,15 +109,16 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output,
 fn split(text: &str) -> Vec<&str> {
     let parts = |marks: &[char]| text.split(marks).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>();
     let stands_alone = |line: &&str| {
-        let claim = Claim::parse(line);
-        claim.year.is_some() || !claim.ids.is_empty()
+        let claim = (line.len() <= LONGEST_REFERENCE).then(|| Claim::parse(line));
+        claim.is_none_or(|claim| claim.year.is_some() || !claim.ids.is_empty())
     };
     let (ids, lines) = (parts(&[',', ';', ' ', '\n', '\r', '\t']), parts(&['\n', '\r']));
     let is_bare_id = |line: &&str| ArticleId::parse(line).is_some();
     // In "PMID: 1; PMCID: PMC2" both ids are one article's.
     let labelled = parts(&[',', ';', '\n', '\r']);
     let kind = |part: &&str| ArticleId::parse(part).map(|id| std::mem::discriminant(&id));
-    let are_of_one_kind = labelled.iter().all(|part| kind(part).is_some() && kind(part) == kind(&labelled[0]));
+    let first_kind = labelled.first().and_then(kind);
+    let are_of_one_kind = first_kind.is_some() && labelled.iter().all(|part| kind(part) == first_kind);
     match () {
         () if labelled.len() > 1 && are_of_one_kind => labelled,
         () if ids.len() > 1

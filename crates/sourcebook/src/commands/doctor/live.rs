@@ -90,6 +90,7 @@ impl Prober {
             Action::Call { tool, arguments, field } => {
                 self.call(tool, arguments).await.and_then(|it| judge(&it, field))
             }
+            Action::Misspelling => self.misspelling().await,
             Action::Blast => self.blast().await,
             Action::OpenData => {
                 let (ncbi, session) = (toolsets::entrez::ncbi(&self.app), Session::detached(self.call.clone()));
@@ -102,6 +103,14 @@ impl Prober {
     async fn call(&self, tool: &str, arguments: Value) -> Result<Object, String> {
         let outcome = self.registry.call(tool, arguments, self.call.clone()).await;
         outcome.map(|success| success.data).map_err(|failure| failure.to_string())
+    }
+
+    /// Spellings come only with the failure of a name that PubChem lacks.
+    async fn misspelling(&self) -> Result<String, String> {
+        match self.call("pubchem_search_compound_by_identifier", json!({"identifier": "aspirinn"})).await {
+            Err(failure) if failure.contains("did you mean") => Ok(String::new()),
+            other => Err(format!("No spelling was offered. {}", other.err().unwrap_or_default())),
+        }
     }
 
     /// One small job, followed as NCBI's rules allow.
@@ -122,10 +131,8 @@ impl Prober {
 }
 
 fn judge(answer: &Object, field: &str) -> Result<String, String> {
-    // The probe of autocomplete asks for a name that is not there.
-    let errors = answer.get("errors").and_then(Value::as_array).into_iter().flatten();
-    if let Some(error) = errors.into_iter().find(|error| error["code"] != "COMPOUND_NOT_FOUND") {
-        return Err(error.to_string());
+    if let Some(errors) = answer.get("errors") {
+        return Err(errors.to_string());
     }
     if answer.get(field).is_none_or(|value| value.as_array().is_some_and(Vec::is_empty)) {
         return Err(format!("The answer has no {field}"));

@@ -29,6 +29,7 @@ pub enum Action {
         arguments: Value,
         field: &'static str,
     },
+    Misspelling,
     OpenData,
     Blast,
     Skip(&'static str),
@@ -72,14 +73,16 @@ fn compounds() -> Vec<Probe> {
         call(endpoint, "pubchem_get_compound", json!({"cids": [cid], "include": [detail]}), "compounds")
     };
     let annotations = |endpoint, arguments, field| call(endpoint, "pubchem_get_annotations", arguments, field);
-    let misspelt = json!({"identifiers": ["aspirin", "aspirinn"]});
     vec![
         lookup("pug/compound/cid/property/*/JSON", "2244"),
         lookup("pug/compound/name/property/*/JSON", "aspirin"),
         lookup("pug/compound/smiles/property/*/JSON", "CC(=O)OC1=CC=CC=C1C(=O)O"),
-        lookup("pug/compound/inchi/property/*/JSON", "InChI=1S/H2O/h1H2"),
+        lookup(
+            "pug/compound/inchi/property/*/JSON",
+            "InChI=1S/C9H8O4/c1-6(10)13-8-5-3-2-4-7(8)9(11)12/h2-5H,1H3,(H,11,12)",
+        ),
         lookup("pug/compound/inchikey/property/*/JSON", "BSYNRYMUTXBXSQ-UHFFFAOYSA-N"),
-        call("autocomplete/compound/*/json", "pubchem_search_compound_by_identifier", misspelt, "cids"),
+        Probe { endpoints: "autocomplete/compound/*/json", action: Action::Misspelling },
         detail("pug/compound/cid/synonyms/JSON", 2244, "synonyms"),
         detail("pug/compound/cid/description/JSON", 2244, "description"),
         detail("pug/compound/cid/xrefs/*/JSON", 2244, "taxonomyIds"),

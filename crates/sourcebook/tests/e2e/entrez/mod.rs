@@ -4,6 +4,7 @@ mod blast;
 mod cite;
 mod data;
 mod fulltext;
+mod limits;
 mod query;
 mod search;
 
