@@ -136,8 +136,7 @@ fn report(root: Node) -> Result<Report, Fault> {
     report.messages = messages.filter(|message| !message.eq_ignore_ascii_case("No hits found")).collect();
     for (place, search) in (1..).zip(&searches) {
         let sequences = child(*search, "hits").into_iter().flat_map(Node::children);
-        let is_list = |hits: Node| hits.children().next().is_some() || hits.filled().is_none();
-        if !child(*search, "hits").is_some_and(is_list) && text(*search, "message").is_none() {
+        if !child(*search, "hits").is_some_and(Node::is_list) && text(*search, "message").is_none() {
             return Err(missing("hits"));
         }
         report.queries.push(Query {

@@ -37,7 +37,12 @@ impl Ncbi {
         let request = self.request("elink.fcgi", params)?;
         let gives_history = params.iter().any(|(name, value)| *name == "cmd" && value == "neighbor_history");
         let request = if gives_history { request } else { request.cache_for(DAY) };
-        self.upstream.fetch(session, request, |reply| read(reply).map(Answer::Found)).await
+        let names_ids = params.iter().any(|(name, _)| *name == "id");
+        let checked = move |reply: &Reply| match read(reply)? {
+            sets if names_ids && sets.iter().any(|set| set.from.is_empty()) => Err(reply::missing("list of ids")),
+            sets => Ok(Answer::Found(sets)),
+        };
+        self.upstream.fetch(session, request, checked).await
     }
 
     /// One article's links of exactly this name. NCBI may send other kinds too, such as the papers that cite it.
@@ -80,8 +85,7 @@ pub fn read(reply: &Reply) -> Result<Vec<LinkSet>, Fault> {
 fn neighbours(set: Node) -> Result<LinkSet, Fault> {
     let from = [set.texts("IdList"), set.texts("ids")].concat();
     // No links is an absent or empty list, never a null or a scalar.
-    let is_no_list =
-        |list: Node| list.has("nil", "true") || (list.children().next().is_none() && list.filled().is_some());
+    let is_no_list = |list: Node| list.has("nil", "true") || !list.is_list();
     let lacks_ids = (from.is_empty() && set.at("ids").is_some()) || !from.iter().all(|id| looks_like_id(id));
     if lacks_ids || set.at("linksetdbs").is_some_and(is_no_list) {
         return Err(reply::missing("list of ids"));

@@ -50,7 +50,7 @@ fn stream(xml: impl BufRead, floor: usize, tree: &mut Tree, mut done: impl FnMut
                     return Ok(root);
                 }
             }
-            Event::Eof if depth == 0 => return Err(Fault::BadReply("the reply held no data".into())),
+            Event::Eof if depth == 0 => return Err(Fault::BadReply("the reply had no content".into())),
             Event::Eof => return Err(Fault::BadReply("the reply was cut short".into())),
             // Passed over, it would leave a set that merely lacks some records.
             Event::Text(text) if depth == floor && floor > 0 && !text.trim().is_empty() => {

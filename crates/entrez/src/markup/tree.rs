@@ -179,6 +179,11 @@ impl<'a> Node<'a> {
         Some(self.text()).filter(|text| !text.is_empty())
     }
 
+    /// Whether it holds elements or nothing, and not a text in their place.
+    pub fn is_list(self) -> bool {
+        self.children().next().is_some() || self.filled().is_none()
+    }
+
     /// All the text inside, exactly as it stands.
     pub fn verbatim(self) -> String {
         let text = |index| if let Piece::Text(text) = self.piece(index) { text } else { "" };

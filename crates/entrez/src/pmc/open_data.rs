@@ -24,7 +24,7 @@ pub struct Metadata {
 pub fn latest_version(reply: &Reply) -> Result<Option<u32>, Fault> {
     reply.check_data()?;
     let tree = Tree::from_xml(reply.body.reader())?;
-    if !tree.root().is("ListBucketResult") {
+    if !tree.root().is("ListBucketResult") || !tree.root().is_list() {
         return Err(reply::missing("list"));
     }
     let version = |folder: Node| folder.get("Prefix")?.trim_end_matches('/').rsplit_once('.')?.1.parse().ok();

@@ -21,6 +21,11 @@ fn article(record: Node, with_references: bool) -> Option<Article> {
     let main = record.at("MedlineCitation").or(record.at("BookDocument"))?;
     main.at("Article").or(main.at("Book"))?.children().next()?;
     let data = record.at("PubmedData").or(record.at("PubmedBookData"));
+    // A record always lists its own PMID, so a list without these types has lost them, and the DOI with them.
+    let is_typed = |id: Node| ["pubmed", "doi", "pmc"].iter().any(|kind| id.has("IdType", kind));
+    if data.and_then(|data| data.at("ArticleIdList")).is_some_and(|ids| !ids.children().any(is_typed)) {
+        return None;
+    }
     let mut article = Article { pmid: Some(digits(main.get("PMID"))?), ..Article::default() };
     data.into_iter().chain([main]).for_each(|parent| own_ids(&mut article, parent));
     fields(&mut article, main);

@@ -16,13 +16,14 @@ static ID: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u:https?://|www\.|PMC[0-9]|10\.[0-9]{4,9}/)[^ ]*|(?i-u:PMID):? *[0-9]+"));
 static LIST_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\[[0-9]+\]|\(?[0-9]{1,3}[.)]|[-*•]) +"));
 /// The forms of a year, the surest first. A form's `date` is what the year is written with.
-static YEARS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+static YEARS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     let in_brackets = r"(?<date>\(YEAR[a-z]?(?:,[^)]*)?\))";
     [
         // Straight after a volume, a number in brackets may be an issue.
         &format!("(?:^|[^0-9]){in_brackets}"),
         r"(?<date>(?:^|[ .])YEAR(?: [A-Z][a-z]{2,5}\.?(?:-[A-Z][a-z]{2})?(?: [0-9]{1,2})?)? ?;)",
         in_brackets,
+        r"[ .](?<date>YEAR), [0-9]+ ?(?:\([^)]*\))?, [A-Za-z]?[0-9]",
         r"(?:^|[^:.0-9] |[a-zA-Z]\. )(?<date>YEAR)[a-z]?(?:[.,:] |\.?$| )",
     ]
     .map(|form| pattern(&form.replace("YEAR", "(?<year>(?:1[89]|20)[0-9]{2})")))

@@ -77,12 +77,15 @@ pub fn has_wrong_initials(claim: &Claim, article: &Article, is_journal: impl Fn(
     };
     let names = &tokens[..(0..tokens.len()).find(is_past_the_names).unwrap_or(tokens.len())];
 
-    // One person's family name may be another's given name.
     let is_family = |token: &Token| token.bare().chars().count() > 1 && token.is_among(&families);
-    let is_sure = |(_, token): &(usize, &Token)| is_family(token) && !token.is_among(&given);
-    names.iter().enumerate().filter(is_sure).any(|(at, token)| {
+    // One person's family name may be another's given name.
+    let is_anothers = |token: &Token| people.iter().any(|it| token.is_among(&it.given) && !token.is_among(&it.family));
+    names.iter().enumerate().filter(|(_, token)| is_family(token) && !is_anothers(token)).any(|(at, token)| {
         let namesakes: Vec<_> = people.iter().filter(|person| token.is_among(&person.family)).collect();
-        let is_given = |token: &Token| token.is_initials() || namesakes.iter().any(|it| token.is_among(&it.given));
+        let is_given = |token: &Token| {
+            let may_be = token.is_initials() || namesakes.iter().any(|it| token.is_among(&it.given));
+            may_be && !namesakes.iter().any(|it| token.is_among(&it.family))
+        };
         let before = names[..at].iter().rev().take_while(|it| is_given(it) && !it.ends_a_name()).count();
         let readings = [&names[at - before..at], following(token, &names[at + 1..], is_given, is_family)];
         let fits = |reading: &&[Token]| {
@@ -90,7 +93,7 @@ pub fn has_wrong_initials(claim: &Claim, article: &Article, is_journal: impl Fn(
             !reading.iter().any(Token::is_initials) || namesakes.iter().any(|it| it.has_initials(&letters(reading)))
         };
         let mut readings = readings.iter().filter(|reading| !reading.is_empty());
-        readings.clone().next().is_some() && !namesakes.is_empty() && !readings.any(fits)
+        !namesakes.is_empty() && readings.clone().next().is_some() && !readings.any(fits)
     })
 }
 

@@ -109,6 +109,7 @@ fn initials_may_be_fewer_or_more_and_are_not_read_from_what_follows_the_names() 
         ("Li, Xin/Li, Yan/Wu, Li", "On brine", "LI X, LI Y, WU L. On brine."),
         ("Sample, Thomas J/Thomas, Kim", "On brine", "Sample, Thomas J., and Kim Thomas. On brine."),
         ("García López, Juan/Mock, Eve", "On brine", "J. García López, E. Mock, On brine."),
+        ("Sample P, Carl", "On brine", "Sample P, C. (2016). On brine."),
         ("Sample, Steven P", "On brine", "Sample, NEJ 2016;375:1834"),
     ] {
         let author = |name| Author { name: cite::Name::parse(name), ..Author::default() };

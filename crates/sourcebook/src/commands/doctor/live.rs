@@ -16,7 +16,8 @@ use crate::toolsets;
 
 /// The B chain of human insulin, which a small database answers within a minute or two.
 const BLAST_QUERY: &str = "FVNQHLCGSHLVEALYLVCGERGFFYTPKT";
-const BLAST_POLLS: usize = 4;
+const BLAST_POLLS: usize = 3;
+const LONGEST_BLAST_WAIT: Duration = Duration::from_secs(60);
 
 /// Runs the probes, services side by side, and prints each service's rows when it is done.
 pub async fn run(app: &App, may_pay: bool) -> Result<Vec<Check>, ToolError> {
@@ -26,11 +27,16 @@ pub async fn run(app: &App, may_pay: bool) -> Result<Vec<Check>, ToolError> {
     // A subject of its own starts with an empty cache, and leaves nothing among the user's sources.
     let subject = format!("doctor {}", jiff::Timestamp::now());
     let call = Call { caller: Caller { subject, interface: Interface::Cli, ..Caller::default() }, ..Call::default() };
-    let check = async |service: Service| {
+    // All are set up before any sends, as that would hold up a request that has already taken its rate slot.
+    let mut services = Vec::new();
+    for service in probes::all() {
         let prober = match reason_to_skip(&app.settings, &service, may_pay) {
             None => Ok(Prober::new(&app.settings, service.provider, call.clone())?),
             Some(reason) => Err(reason),
         };
+        services.push((service, prober));
+    }
+    let check = async |(service, prober): (Service, Result<Prober, String>)| {
         let mut checks = Vec::new();
         for probe in service.probes {
             let outcome = match &prober {
@@ -41,10 +47,9 @@ pub async fn run(app: &App, may_pay: bool) -> Result<Vec<Check>, ToolError> {
             checks.extend(probe.endpoints.split(' ').map(row));
         }
         cli::print(&Check::table(&checks));
-        Ok(checks)
+        checks
     };
-    let checks: Result<Vec<_>, ToolError> = join_all(probes::all().into_iter().map(check)).await.into_iter().collect();
-    Ok(checks?.into_iter().flatten().collect())
+    Ok(join_all(services.into_iter().map(check)).await.into_iter().flatten().collect())
 }
 
 /// Nothing goes to a service that the settings keep the tools from, and nothing is paid for unasked.
@@ -116,15 +121,14 @@ impl Prober {
     /// One small job, followed as NCBI's rules allow.
     async fn blast(&self) -> Result<String, String> {
         let search = json!({"program": "blastp", "database": "swissprot", "query": BLAST_QUERY, "maxHits": 1});
-        let job = json!({"rid": self.call("blast", search).await?.get("rid")});
-        let mut wait = 0;
+        let mut answer = self.call("blast", search).await?;
         for _ in 0..BLAST_POLLS {
-            tokio::time::sleep(Duration::from_secs(wait)).await;
-            let answer = self.call("blast", job.clone()).await?;
-            match answer.get("retryAfterSeconds").and_then(Value::as_u64) {
-                Some(seconds) => wait = seconds,
-                None => return judge(&answer, "hits"),
-            }
+            let Some(seconds) = answer.get("retryAfterSeconds").and_then(Value::as_u64) else { break };
+            tokio::time::sleep(Duration::from_secs(seconds).min(LONGEST_BLAST_WAIT)).await;
+            answer = self.call("blast", json!({"rid": answer.get("rid")})).await?;
+        }
+        if !answer.contains_key("retryAfterSeconds") {
+            return judge(&answer, "hits");
         }
         Ok("the job still waits, so no report was read".into())
     }
@@ -138,6 +142,10 @@ fn judge(answer: &Object, field: &str) -> Result<String, String> {
         return Err(format!("The answer has no {field}"));
     }
     let warnings = answer.get("warnings").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+    // A tool may do without a part that failed, and only warn of it.
+    if let Some(failure) = warnings.clone().find(|it| it.starts_with("UPSTREAM_") || it.starts_with("NETWORK_")) {
+        return Err(failure.into());
+    }
     let codes: Vec<_> = warnings.filter_map(|warning| warning.split([':', ' ']).next()).collect();
     Ok(if codes.is_empty() { String::new() } else { format!("warnings: {}", codes.join(", ")) })
 }

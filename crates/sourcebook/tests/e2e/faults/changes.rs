@@ -33,7 +33,7 @@ pub fn all() -> Vec<(String, Change)> {
     for (place, damage) in in_xml {
         all.push((format!("XML {damage:?} at {place:?}"), Box::new(move |reply| change_xml(reply, place, damage))));
     }
-    let in_text: [(&str, fn(&str) -> String); 3] = [
+    let in_text: [(_, fn(&str) -> _); 3] = [
         ("its first line blank", |text| text.replacen(text.trim().lines().next().unwrap_or_default(), "", 1)),
         ("words for its numbers", |text| text.replace(|c: char| c.is_ascii_digit(), "x")),
         ("a message in its place", |_| "The service is being upgraded.\n".into()),

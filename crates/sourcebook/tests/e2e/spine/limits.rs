@@ -55,7 +55,7 @@ fn every_bound_in_a_schema_is_enforced_before_any_request() {
     let mut tried = 0;
     for tool in client.tools() {
         for (name, schema) in tool["inputSchema"]["properties"].as_object().into_iter().flatten() {
-            let beyond: [(&str, fn(usize) -> Value); 3] = [
+            let beyond: [(_, fn(_) -> Value); 3] = [
                 ("maxItems", |count| vec![1; count].into()),
                 ("maxLength", |length| "a".repeat(length).into()),
                 ("maximum", Value::from),
