@@ -91,13 +91,20 @@ fn compounds() -> Vec<Probe> {
         call("pug/compound/cid/*/PNG", "pubchem_get_image", json!({"cid": 2244, "size": 100}), "cid"),
         annotations("pug_view/index/compound/*/JSON", json!({"cid": 2244}), "sections"),
         annotations("pug_view/data/compound/*/JSON", json!({"cid": 2244, "heading": "Melting Point"}), "values"),
-        call("pug_view/data/compound/*/JSON?heading=GHS*", "pubchem_get_safety", json!({"cids": [241]}), "compounds"),
+        call(
+            "pug_view/data/compound/*/JSON?heading=Hazards*",
+            "pubchem_get_safety",
+            json!({"cids": [241]}),
+            "compounds",
+        ),
     ]
 }
 
 fn searches() -> Vec<Probe> {
     let search = |endpoint, kind: &str, query: &str| {
-        call(endpoint, "pubchem_search_compounds", json!({"searchType": kind, "query": query, "limit": 1}), "compounds")
+        let threshold = (kind == "similarity").then_some(100);
+        let arguments = json!({"searchType": kind, "query": query, "limit": 1, "threshold": threshold});
+        call(endpoint, "pubchem_search_compounds", arguments, "compounds")
     };
     vec![
         search("pug/compound/name/cids/JSON", "name", "aspirin"),
@@ -127,7 +134,7 @@ fn assays() -> Vec<Probe> {
         table("pug/assay/aid/*/concise/JSON", json!({"aid": 1_798_578})),
         table("pug/gene/geneid/*/concise/JSON", json!({"target": "19225"})),
         table("pug/protein/accession/*/concise/JSON", json!({"target": "Q05769"})),
-        table("pug/compound/cid/*/assaysummary/JSON", json!({"cid": 2244, "target": "19225"})),
+        table("pug/compound/cid/*/assaysummary/JSON", json!({"cid": 2244, "target": "5743"})),
         skip("pug/assay/target/proteinname/aids/JSON", "a protein's name takes dozens of requests"),
     ]
 }

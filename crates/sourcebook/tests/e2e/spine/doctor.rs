@@ -74,7 +74,6 @@ fn the_live_check_reaches_every_endpoint_that_it_names_and_every_one_that_a_samp
     let run = product.run(&["doctor", "--live", "--paid"]);
     assert_eq!(run.status, Some(0), "{}", run.stdout);
     let (passed, sent) = (endpoints(&run, "pass"), product.simulator.requests());
-    println!("{}\n{:#?}", run.stdout, sent.iter().map(|it| format!("{:.150}", it.line())).collect::<Vec<_>>());
     let unreached: Vec<_> = passed.iter().filter(|endpoint| !sent.iter().any(|it| is_at(it, endpoint))).collect();
     assert!(unreached.is_empty(), "passed without a request: {unreached:#?}");
     assert!(sent.len() <= passed.len() * 5 / 4, "{} requests for {} endpoints", sent.len(), passed.len());
