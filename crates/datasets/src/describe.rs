@@ -43,6 +43,17 @@ impl Kind {
         }
     }
 
+    /// Turns a cell back into the value that was stored: SQLite holds a flag as a number and a list as text.
+    pub fn restore(self, cell: &mut Value) {
+        match (self, &*cell) {
+            (Self::Boolean, Value::Number(number)) => *cell = (number.as_i64() != Some(0)).into(),
+            (Self::Json, Value::String(json)) if json.starts_with(['[', '{']) => {
+                *cell = serde_json::from_str(json).unwrap_or_else(|_| cell.clone());
+            }
+            _ => {}
+        }
+    }
+
     /// The type that holds the values of both.
     pub(crate) fn widen(self, other: Self) -> Self {
         match (self, other) {
@@ -67,6 +78,14 @@ pub struct Table {
 }
 
 impl Table {
+    /// The column of this name, or else the only one that differs from it in case, spaces and punctuation alone.
+    pub(crate) fn column(&self, name: &str) -> Option<&Column> {
+        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let mut alike = self.columns.iter().filter(|column| letters(&column.name) == letters(name));
+        let exact = self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name));
+        exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    }
+
     /// The columns as a query needs them, each with its type unless that is text.
     pub(crate) fn column_list(&self) -> String {
         let describe = |Column { name, kind }: &Column| {

@@ -23,6 +23,7 @@
 
 mod declared;
 mod describe;
+mod pitfalls;
 mod provenance;
 mod references;
 mod save;
@@ -65,4 +66,10 @@ pub fn tools(datasets: &Datasets) -> Vec<Tool> {
 /// A name as an SQL identifier, whatever it holds.
 pub fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\"").replace('\0', ""))
+}
+
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }

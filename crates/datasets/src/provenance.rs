@@ -60,11 +60,11 @@ pub(crate) fn of_row(about: &About, table: &str, rowid: u64) -> Origin {
 
 /// A query can add values of its own to what it reads, so the title, which a report prints, shows it.
 fn computed(source: Source, what: &str, query: Option<&str>, inputs: &[About]) -> Origin {
-    let files = Vec::from_iter(inputs.iter().flat_map(|about| &about.imported_files).map(String::as_str));
+    let files: BTreeSet<_> = inputs.iter().flat_map(|about| &about.imported_files).map(String::as_str).collect();
     let mut origin = Origin { flags: vec![Flag::Derived], ..Origin::new(source, what) };
     if !files.is_empty() {
         origin.flags.push(Flag::Imported);
-        origin.title += &format!(" (from {})", files.join(", "));
+        origin.title += &format!(" (from {})", Vec::from_iter(files).join(", "));
     }
     origin.flags.extend(inputs.iter().any(|about| !about.complete).then_some(Flag::Incomplete));
     if let Some(query) = query {

@@ -16,7 +16,7 @@ use toolkit::{Session, ToolError};
 
 use crate::describe::table_names;
 use crate::writer::distinct;
-use crate::{About, Datasets, quoted};
+use crate::{About, Datasets, pitfalls, quoted};
 
 const LONGEST_QUERY_TIME: Duration = Duration::from_secs(30);
 const LARGEST_VALUE: i32 = 16 << 20;
@@ -73,6 +73,12 @@ impl Datasets {
             session.state::<PartialInput>().0.store(true, Relaxed);
             let warning = ToolError::new("DATASET_INCOMPLETE", "Rows are missing, so counts and absences mean little");
             session.warn(warning.context(format!("{}: {}", about.name, about.warnings.join(" "))));
+        }
+
+        for column in pitfalls::text_used_as_numbers(query, &datasets) {
+            let message =
+                "These columns are text, in which 10 comes before 9 and \"<5\" adds up as 0; filter and CAST them";
+            session.warn(ToolError::new("TEXT_AS_NUMBER", message).context(column));
         }
 
         let (text, own_session) = (query.to_owned(), session.clone());

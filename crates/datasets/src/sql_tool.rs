@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolkit::{Object, Session, ToolError, render};
 
-use crate::{About, Dataset, Datasets, Kind, Rows, Writer, provenance};
+use crate::writer::param;
+use crate::{About, Dataset, Datasets, Kind, Rows, Writer, pitfalls, provenance};
 
 /// The most that an answer holds in memory, and the most that `saveAs` writes.
 const LARGEST_ANSWER: Size = Size { rows: 200_000, bytes: 128 << 20 };
 const LARGEST_SAVED: Size = Size { rows: 10_000_000, bytes: 2 << 30 };
 const SAVED_BATCH: Size = Size { rows: 2000, bytes: 8 << 20 };
+const SAVED_TABLE: &str = "result";
 const SAVED_PREVIEW: usize = 5;
 /// A source holds this many rows of a result; later ones are cited through their dataset.
 const MOST_KEPT_ROWS: usize = 500;
@@ -87,6 +89,9 @@ pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result
         session.unsourced();
     }
     let Gathered { columns, shown, count, writer } = selection.value;
+    if count == 0 && pitfalls::compares_words(&query) {
+        session.suggest("= and IN tell upper from lower case; LIKE does not");
+    }
     let dataset = match writer {
         Some(writer) => Some(datasets.save(session, writer, input.save_as.as_deref()).await?),
         None => None,
@@ -113,44 +118,37 @@ fn gather(columns: Vec<String>, rows: Rows, mut writer: Option<Writer>) -> Resul
     for row in rows {
         let row = row?;
         total.add(&row);
-        batch_size.add(&row);
         if total.exceeds(limit) {
             let message = format!("A result may have {} rows and {} MiB", limit.rows, limit.bytes >> 20);
             return Err(ToolError::new("SQL_LIMIT", message).context(advice));
         }
-        let row: Object = columns.iter().cloned().zip(row).filter(|(_, cell)| !cell.is_null()).collect();
-        let Some(writer) = &mut writer else {
-            shown.push(row);
-            continue;
-        };
-        if shown.len() < SAVED_PREVIEW {
-            shown.push(row.clone());
+        if writer.is_none() || shown.len() < SAVED_PREVIEW {
+            let cells = columns.iter().zip(&row).filter(|(_, cell)| !cell.is_null());
+            shown.push(cells.map(|(name, cell)| (name.clone(), cell.clone())).collect());
         }
-        batch.push(row.into());
-        if batch_size.exceeds(SAVED_BATCH) {
-            write_batch(
-                writer,
-                &columns,
-                &std::mem::take(&mut batch),
-                std::mem::take(&mut batch_size).rows == total.rows,
-            )?;
+        if let Some(writer) = &mut writer {
+            batch_size.add(&row);
+            batch.push(row);
+            if batch_size.exceeds(SAVED_BATCH) {
+                write_batch(writer, &columns, &std::mem::take(&mut batch))?;
+                batch_size = Size::default();
+            }
         }
     }
     if let Some(writer) = &mut writer {
-        write_batch(writer, &columns, &batch, batch.len() == total.rows)?;
+        write_batch(writer, &columns, &batch)?;
     }
     Ok(Gathered { columns, shown, count: total.rows, writer })
 }
 
-/// The first batch fixes the order of the columns. One with no value yet starts as the narrowest type.
-fn write_batch(writer: &mut Writer, columns: &[String], batch: &[Value], is_first: bool) -> Result<(), ToolError> {
-    if is_first {
-        let kind = |name: &str| batch.iter().filter_map(|row| row.get(name)).map(Kind::of).reduce(Kind::widen);
-        let declared: Vec<_> =
-            columns.iter().map(|name| (name.as_str(), kind(name).unwrap_or(Kind::Integer))).collect();
-        writer.declare("result", &declared)?;
-    }
-    writer.append("result", batch)
+/// A column with no value in the batch is declared as the narrowest type, which changes no other.
+fn write_batch(writer: &mut Writer, columns: &[String], batch: &[Vec<Value>]) -> Result<(), ToolError> {
+    let kind = |place: usize| {
+        let values = batch.iter().map(|row| &row[place]).filter(|cell| !cell.is_null());
+        values.map(Kind::of).fold(Kind::Integer, Kind::widen)
+    };
+    writer.declare(SAVED_TABLE, &Vec::from_iter(columns.iter().enumerate().map(|(at, name)| (&**name, kind(at)))))?;
+    batch.iter().try_for_each(|row| writer.insert(SAVED_TABLE, &Vec::from_iter(row.iter().map(param))))
 }
 
 /// Keeps the result as a derived source, with its query and inputs, so that a computed figure can be cited.

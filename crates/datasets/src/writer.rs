@@ -224,7 +224,7 @@ impl<'a> Flat<'a> {
     }
 }
 
-fn param(value: &Value) -> Param<'_> {
+pub(crate) fn param(value: &Value) -> Param<'_> {
     match value {
         Value::Bool(flag) => (*flag).into(),
         Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().into(), Param::Int),

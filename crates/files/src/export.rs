@@ -139,7 +139,7 @@ async fn write(
             let flag = is_partial.then(|| datasets::distinct(INCOMPLETE_COLUMN, columns.iter().map(String::as_str)));
             columns.extend(flag);
             let complete = |mut cells: Vec<Value>| {
-                cells.iter_mut().zip(&kinds).for_each(|(cell, kind)| restore(cell, *kind));
+                cells.iter_mut().zip(&kinds).for_each(|(cell, kind)| kind.restore(cell));
                 cells.extend(is_partial.then_some(Value::Bool(true)));
                 cells
             };
@@ -149,17 +149,6 @@ async fn write(
     }
     let rows = session.blocking(move || sink.finish()).await??;
     Ok(Written { rows, is_complete })
-}
-
-/// SQLite holds a flag as a number and a list as text.
-fn restore(cell: &mut Value, kind: Kind) {
-    match (kind, &*cell) {
-        (Kind::Boolean, Value::Number(number)) => *cell = (number.as_i64() != Some(0)).into(),
-        (Kind::Json, Value::String(json)) if json.starts_with(['[', '{']) => {
-            *cell = serde_json::from_str(json).unwrap_or_else(|_| cell.clone());
-        }
-        _ => {}
-    }
 }
 
 async fn parts(datasets: &Datasets, session: &Session, what: &What, format: Format) -> Result<Vec<Part>, ToolError> {
@@ -188,7 +177,9 @@ async fn parts(datasets: &Datasets, session: &Session, what: &What, format: Form
     let parts: Vec<_> = tables.map(part).collect();
     if parts.is_empty() || (parts.len() > 1 && format != Format::Xlsx) {
         let all: Vec<_> = about.tables.iter().map(|table| format!("{}.{}", about.name, table.name)).collect();
-        let message = format!("{reference} is not one table, and only xlsx holds several");
+        let fault =
+            if parts.is_empty() { "names no table" } else { "has several tables, and only xlsx holds more than one" };
+        let message = format!("{reference} {fault}");
         return Err(ToolError::invalid(message).context(format!("Tables: {}", all.join(", "))));
     }
     Ok(parts)

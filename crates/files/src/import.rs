@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use datasets::{Dataset, Rows, quoted};
+use datasets::{Dataset, Datasets, Rows, quoted};
 use encoding_rs::Encoding;
 use extract::{Document, Reading};
 use jiff::Timestamp;
@@ -12,7 +12,7 @@ use model::{Citation, Flag, Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use store::{NewSource, Sources, Store};
-use toolkit::{Object, Page, Session, ToolError};
+use toolkit::{Object, Page, Session, ToolError, names};
 
 use crate::read::{self, Decimal, Header, Options, TableFormat};
 use crate::{Files, extension};
@@ -59,23 +59,50 @@ pub async fn run(files: &Files, session: &Session, input: Input) -> Result<Outpu
             .ok_or_else(|| ToolError::invalid(format!("{label} is no encoding")).context("One is windows-1252"))
     };
     let encoding = input.encoding.as_deref().map(known).transpose()?.unwrap_or(encoding_rs::UTF_8);
-    match extension(&path).as_str() {
-        "csv" => table(files, session, input, path, TableFormat::Csv, encoding).await,
-        "tsv" | "tab" => table(files, session, input, path, TableFormat::Tsv, encoding).await,
-        "xlsx" | "xlsm" => table(files, session, input, path, TableFormat::Xlsx, encoding).await,
-        "jsonl" | "ndjson" => table(files, session, input, path, TableFormat::JsonLines, encoding).await,
-        "pdf" => document(files, session, input, path, "application/pdf").await,
-        "html" | "htm" | "xhtml" => document(files, session, input, path, "text/html").await,
-        "md" | "markdown" => document(files, session, input, path, "text/markdown").await,
-        "txt" => document(files, session, input, path, "text/plain").await,
-        _ => Err(ToolError::new("FILE_TYPE_UNSUPPORTED", format!("{} cannot be imported", input.filename))
+    match Content::of(&path) {
+        Some(Content::Table(format)) => table(files, session, input, path, format, encoding).await,
+        Some(Content::Document(media_type)) => document(files, session, input, path, media_type).await,
+        None => Err(ToolError::new("FILE_TYPE_UNSUPPORTED", format!("{} cannot be imported", input.filename))
             .context("Save it as csv, tsv, xlsx, jsonl, pdf, html, txt or md")),
     }
 }
 
+enum Content {
+    Table(TableFormat),
+    /// Its media type.
+    Document(&'static str),
+}
+
+impl Content {
+    fn of(path: &Path) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "csv" => Self::Table(TableFormat::Csv),
+            "tsv" | "tab" => Self::Table(TableFormat::Tsv),
+            "xlsx" | "xlsm" => Self::Table(TableFormat::Xlsx),
+            "jsonl" | "ndjson" => Self::Table(TableFormat::JsonLines),
+            "pdf" => Self::Document("application/pdf"),
+            "html" | "htm" | "xhtml" => Self::Document("text/html"),
+            "md" | "markdown" => Self::Document("text/markdown"),
+            "txt" => Self::Document("text/plain"),
+            _ => return None,
+        })
+    }
+}
+
+/// A client may have no other way to see what is in the folder.
+fn not_found(path: &Path, filename: &str) -> ToolError {
+    let entries = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let names: Vec<_> = names.filter(|name| !name.starts_with('.') && Content::of(Path::new(name)).is_some()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let nearest = names::nearest(&wanted, names.iter().map(String::as_str));
+    ToolError::new("FILE_NOT_FOUND", format!("The project has no {filename}"))
+        .context(nearest.map(|name| format!("The nearest in its folder is {name}")).unwrap_or_default())
+}
+
 fn open(path: &Path, filename: &str) -> Result<File, ToolError> {
     let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => ToolError::new("FILE_NOT_FOUND", format!("The project has no {filename}")),
+        io::ErrorKind::NotFound => not_found(path, filename),
         _ => ToolError::new("FILE_UNREADABLE", format!("{filename}: {error}")),
     };
     let about = path.metadata().map_err(unreadable)?;
@@ -124,7 +151,7 @@ async fn table(
 }
 
 /// The file's own name, numbered if another call's dataset has it.
-async fn free_name(datasets: &datasets::Datasets, session: &Session, path: &Path) -> Result<String, ToolError> {
+async fn free_name(datasets: &Datasets, session: &Session, path: &Path) -> Result<String, ToolError> {
     let mut stem = read::plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "file", |c| {
         c.is_ascii_alphanumeric()
     });

@@ -187,8 +187,9 @@ impl Evidence<'_> {
     fn warn_of_damaged_cas_numbers(&self) {
         let Tally { like_damaged_cas: count, first_like_damaged_cas: examples, .. } = self.tally;
         if *count > 0 && self.is_cas() {
-            let message = format!("A spreadsheet seems to have made a date or a plain number of {count}; retype them");
-            self.warn("CAS_NUMBER_DAMAGED", &message, &examples.join(", "));
+            let more = (*count > examples.len()).then(|| format!(" and {} more", count - examples.len()));
+            let message = "A spreadsheet seems to have made dates or plain numbers of these; retype them";
+            self.warn("CAS_NUMBER_DAMAGED", message, &(examples.join(", ") + &more.unwrap_or_default()));
         }
     }
 }

@@ -41,15 +41,14 @@ fn without_time(text: &str) -> (&str, Option<&str>) {
 
 /// Whether `text` has the form of a date in figures, in any order.
 pub fn is_in_figures(text: &str) -> bool {
-    if !text.starts_with(|c: char| c.is_ascii_digit()) {
-        return false;
-    }
-    let length = |part: &str| if part.bytes().all(|byte| byte.is_ascii_digit()) { part.len() } else { 0 };
-    let mut lengths = without_time(text).0.split(['/', '.', '-']).map(length);
-    matches!(
-        [(); 4].map(|()| lengths.next()),
-        [Some(4), Some(1 | 2), Some(1 | 2), None] | [Some(1 | 2), Some(1 | 2), Some(2 | 4), None]
-    )
+    let mut rest = text.as_bytes();
+    let lengths = [&b"/.-"[..], b"/.-", b" ,"].map(|ends| {
+        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_whole = rest.get(digits).is_none_or(|next| ends.contains(next));
+        rest = rest.get(digits + 1..).filter(|_| is_whole).unwrap_or_default();
+        if is_whole { digits } else { 0 }
+    });
+    matches!(lengths, [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4])
 }
 
 /// Whether a date in figures is written as `2024-03-14`.

@@ -43,6 +43,8 @@ pub struct Grid {
     /// Whether more rows of the same table follow in another grid.
     pub is_continued: bool,
     text: String,
+    /// The text that merged cells add, which `text` holds only once.
+    repeated: usize,
     cells: Vec<Span>,
     /// Each row's line, and where its cells end.
     rows: Vec<(u32, u32)>,
@@ -64,6 +66,13 @@ impl Grid {
         index.checked_sub(1).map_or(0, |before| self.rows[before].1 as usize)
     }
 
+    pub fn has_room_for(&self, bytes: usize) -> Result<(), ToolError> {
+        match self.text.len() + self.repeated + bytes > MOST_TEXT {
+            true => Err(too_large(format!("A sheet may have {} MiB of text", MOST_TEXT >> 20))),
+            false => Ok(()),
+        }
+    }
+
     /// Adds a cell to the open row, trimmed and with its accents composed, so that equal text compares equal.
     pub fn push(&mut self, column: usize, text: &str, stored: Stored) -> Result<(), ToolError> {
         let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'));
@@ -72,9 +81,7 @@ impl Grid {
             return if text.is_empty() { Ok(()) } else { Err(too_wide()) };
         }
         at_most_cells(self.rows.len(), column)?;
-        if self.text.len() + text.len() > MOST_TEXT {
-            return Err(too_large(format!("A sheet may have {} MiB of text", MOST_TEXT >> 20)));
-        }
+        self.has_room_for(text.len())?;
         let (at, start) = (self.row_start(self.rows.len()) + column, self.text.len() as u32);
         match text.is_ascii() || is_nfc(text) {
             true => self.text.push_str(text),
@@ -102,6 +109,7 @@ impl Grid {
         let top = rows.next().filter(|top| self.rows[*top].0 == first_line)?;
         let (span, beneath) = (self.cells[place(top)?], rows.filter_map(place).collect::<Vec<_>>());
         beneath.iter().for_each(|at| self.cells[*at] = span);
+        self.repeated += beneath.len() * (span.end - span.start) as usize;
         (!beneath.is_empty()).then(|| self.row(top).cell(column))
     }
 

@@ -67,7 +67,7 @@ impl Layout {
                 continue;
             }
             // A stray separator moves every later value into the wrong column.
-            if row.cells().skip(self.names.len()).any(|cell| !cell.text.is_empty()) {
+            if (self.names.len()..row.width()).any(|place| !row.cell(place).text.is_empty()) {
                 let message = format!("{} has more fields than the {} above", grid.quote_row(row), self.names.len());
                 return Err(super::damaged(message).context("Put a value that holds the separator in double quotes"));
             }

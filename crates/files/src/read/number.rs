@@ -39,6 +39,10 @@ pub fn parse(text: &str, decimal: Decimal) -> Option<Number> {
         return Some(Number::Whole(if is_negative { -size } else { size }));
     }
 
+    // Most text that starts with a digit is soon told from a number.
+    if unsigned.bytes().any(|byte| byte.is_ascii_alphabetic() && !byte.eq_ignore_ascii_case(&b'e')) {
+        return None;
+    }
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).map_or((unsigned, None), |(a, b)| (a, Some(b)));
     let (whole, fraction) = mantissa.split_once(mark).map_or((mantissa, None), |(a, b)| (a, Some(b)));
     let is_gap = |c| {

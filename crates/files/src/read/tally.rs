@@ -69,8 +69,19 @@ impl Tally {
         self.flags += usize::from(flag(cell.text).is_some());
 
         let is_digits = cell.text.bytes().all(|byte| byte.is_ascii_digit());
-        let point = as_number(cell, Decimal::Point);
-        let comma = if is_digits { point } else { as_number(cell, Decimal::Comma) };
+        let is_cas_number = !is_digits && is_cas_number(cell.text);
+        let is_date = !is_digits && !is_cas_number && date::is_in_figures(cell.text);
+        self.cas_numbers += usize::from(is_cas_number);
+        self.dates.add(cell, is_date, &quote);
+        if is_date || is_digits {
+            self.like_damaged_cas += 1;
+            self.first_like_damaged_cas.extend((self.like_damaged_cas <= MOST_EXAMPLES).then(&quote));
+        }
+
+        let may_be_number = !is_cas_number && !is_date;
+        let point = may_be_number.then(|| as_number(cell, Decimal::Point)).flatten();
+        let has_mark = cell.stored == Stored::Text && memchr::memchr2(b'.', b',', cell.text.as_bytes()).is_some();
+        let comma = if may_be_number && has_mark { as_number(cell, Decimal::Comma) } else { point };
         for (numbers, number) in [(&mut self.point, point), (&mut self.comma, comma)] {
             numbers.count += usize::from(number.is_some());
             numbers.has_fraction |= matches!(number, Some(Number::Real(_)));
@@ -83,16 +94,7 @@ impl Tally {
             self.first_ambiguous.get_or_insert_with(|| (quote(), mark));
         }
         let is_number = is_digits || point.or(comma).is_some();
-        self.like_numbers += usize::from(is_number || is_quantity(cell.text));
-
-        let is_cas_number = !is_number && is_cas_number(cell.text);
-        self.cas_numbers += usize::from(is_cas_number);
-        let is_date = !is_number && !is_cas_number && date::is_in_figures(cell.text);
-        self.dates.add(cell, is_date, &quote);
-        if is_date || is_digits {
-            self.like_damaged_cas += 1;
-            self.first_like_damaged_cas.extend((self.like_damaged_cas <= MOST_EXAMPLES).then(quote));
-        }
+        self.like_numbers += usize::from(is_number || (may_be_number && is_quantity(cell.text)));
     }
 
     /// The values as numbers with this mark, if every one is.
@@ -156,6 +158,9 @@ pub fn as_number(cell: Cell, decimal: Decimal) -> Option<Number> {
 fn is_quantity(text: &str) -> bool {
     const LONGEST_UNIT: usize = 8;
     let text = text.trim_start_matches(['<', '>', '≤', '≥', '~', '$', '€', '£', ' ']);
+    if text.starts_with(char::is_alphabetic) {
+        return false;
+    }
     let (figures, unit) = text.split_at(text.find([' ', '\u{a0}', '%']).unwrap_or(text.len()));
     unit.len() <= LONGEST_UNIT
         && [Decimal::Point, Decimal::Comma].iter().any(|it| number::parse(figures, *it).is_some())

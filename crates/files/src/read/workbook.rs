@@ -100,6 +100,7 @@ fn read(session: &Session, workbook: &mut Xlsx<impl Read + Seek>, name: &str) ->
                 let message = "Each row got the number that is merged over them, so a sum would count it for each";
                 session.warn(ToolError::new("NUMBER_REPEATED", message).context(grid.quote(line, &number)));
             }
+            grid.has_room_for(0)?;
         }
     }
     if has_valueless_cell {

@@ -53,7 +53,7 @@ pub struct Sink {
     format: Format,
     file: BufWriter<File>,
     workbook: Option<rust_xlsxwriter::Workbook>,
-    pub rows: u64,
+    rows: u64,
 }
 
 impl Sink {
@@ -75,12 +75,12 @@ impl Sink {
         }
     }
 
-    /// Gives the number of rows, once they are on disk.
+    /// Gives the number of rows.
     pub fn finish(mut self) -> Result<u64, ToolError> {
         if let Some(workbook) = &mut self.workbook {
             workbook.save_to_writer(&mut self.file).map_err(failed)?;
         }
-        self.file.flush().and_then(|()| self.file.get_ref().sync_all()).map_err(failed)?;
+        self.file.flush().map_err(failed)?;
         Ok(self.rows)
     }
 }

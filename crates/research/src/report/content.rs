@@ -205,6 +205,7 @@ impl<'a> Builder<'a> {
 
     fn claim(&mut self, claim: String, evidence: Vec<(u32, Evidence)>) -> Result<Claim, ToolError> {
         let (mut cautions, mut notes, mut citations) = (IndexSet::new(), IndexSet::new(), Vec::new());
+        let has_one_source = evidence.len() == 1;
         for (finding, Evidence { source, before, quote, after }) in evidence {
             let kept =
                 *self.sources.get(source.as_str()).ok_or_else(|| store::Error::damaged("a cited source has gone"))?;
@@ -214,7 +215,8 @@ impl<'a> Builder<'a> {
             let document = entry.or_insert_with(|| self.documents[key].clone());
             for flag in document.flags.iter().filter(|flag| **flag != Flag::Corrected) {
                 let labels = if is_note(flag) { &mut notes } else { &mut cautions };
-                labels.insert(format!("{}: [{reference}]", flag_label(*flag)));
+                let label = flag_label(*flag);
+                labels.insert(if has_one_source { label.to_owned() } else { format!("{label}: [{reference}]") });
             }
             let (resource, source) = (Sources::uri(&source), kept.origin.source.clone());
             citations.push(Citation { finding, reference, resource, source, before, quote, after });

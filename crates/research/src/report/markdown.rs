@@ -92,3 +92,25 @@ fn escaped(text: &str) -> String {
     }
     out
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::text::seeded())]
+
+        #[test]
+        fn escaping_loses_no_character_and_leaves_no_markup(text in "[ -~\né]{0,30}") {
+            let escaped = escaped(&text);
+            let (mut rest, mut read) = (escaped.chars(), String::new());
+            while let Some(c) = rest.next() {
+                prop_assert!(!"`*_[]<#\n".contains(c));
+                read.extend(if c == '\\' { rest.next() } else { Some(c) });
+            }
+            prop_assert_eq!(read, one_line(&text));
+        }
+    }
+}

@@ -66,11 +66,15 @@ impl Workspace {
 }
 
 impl Report {
+    /// The references that a file of this format holds. A dataset is nothing that a reference manager could lead to.
+    pub fn references_in(&self, format: Format) -> impl Iterator<Item = &content::Reference> {
+        let is_for_a_manager = matches!(format, Format::Bibtex | Format::Ris);
+        self.references.iter().filter(move |it| !(is_for_a_manager && it.origin.source.url.starts_with("dataset:")))
+    }
+
     pub fn render(&self, format: Format) -> Result<String, ToolError> {
         let entries = |style| {
-            // A query of one's own datasets is nothing that a reference manager could lead to.
-            let published = self.references.iter().filter(|it| !it.origin.source.url.starts_with("dataset:"));
-            let entries = published.map(|it| cite::Reference::from(&it.origin).format(style) + "\n\n");
+            let entries = self.references_in(format).map(|it| cite::Reference::from(&it.origin).format(style) + "\n\n");
             entries.collect::<indexmap::IndexSet<_>>().into_iter().collect()
         };
         match format {

@@ -55,7 +55,26 @@ fn value(number: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::not_in_quote;
+
+    proptest! {
+        #![proptest_config(crate::text::seeded())]
+
+        #[test]
+        fn a_number_is_in_a_quote_only_if_it_is_that_number(claimed in -2000..2000, quoted in -2000..2000) {
+            let [claim, same, other] = [(claimed, 1), (claimed, 3), (quoted, 2)]
+                .map(|(tenths, places)| format!("about {:.places$} mg", f64::from(tenths) / 10.0));
+            prop_assert!(not_in_quote(&claim, &same).is_empty());
+            prop_assert_eq!(not_in_quote(&claim, &other).is_empty(), claimed == quoted);
+        }
+
+        #[test]
+        fn a_text_holds_its_own_numbers(text in "[01.,a−é· \u{2009}(-]{0,20}") {
+            prop_assert_eq!(not_in_quote(&text, &text), [""; 0]);
+        }
+    }
 
     #[test]
     fn the_same_number_written_another_way_is_in_the_quote() {

@@ -53,7 +53,7 @@ pub fn locate(title: &str, text: &str, quote: &str) -> Result<Found, Missing> {
     if !quote.contains(char::is_alphanumeric) {
         return Err(Missing { nearest: None });
     }
-    let is_json = quote.contains("\":") || quote.contains("\",");
+    let is_json = ["\":", "\",", "[\""].iter().any(|syntax| quote.contains(syntax));
     let ways = [
         Some(Ignoring::LineMarkers),
         Some(Ignoring::Nothing),

@@ -44,7 +44,7 @@ pub async fn run(workspace: &Workspace, session: &Session, input: Input) -> Resu
     let chosen = input.filename.or_else(|| input.overwrite.then(|| research.id.clone()));
 
     let report = workspace.report(session, &research.id).await?;
-    let (findings, references) = (report.finding_count, report.references.len());
+    let (findings, references) = (report.finding_count, report.references_in(format).count());
     let stem = research.id.clone();
     let write = move || {
         let text = report.render(format)?;

@@ -1,6 +1,7 @@
 //! Import and export.
 
 mod flows;
+mod limits;
 
 use serde_json::{Value, json};
 use testbed::{Client, Product};
@@ -126,6 +127,10 @@ fn hidden_outside_and_unknown_files_are_refused() {
     for (arguments, code) in cases {
         assert_eq!(client.call("import_file", arguments.clone()).code(), code, "{arguments}");
     }
+    std::fs::write(product.project().join("Stock 2026.csv"), STOCK).unwrap();
+    std::fs::write(product.project().join(".stock.csv"), STOCK).unwrap();
+    let missing = client.call("import_file", json!({"filename": "stock.csv"})).error();
+    assert_eq!(missing["contexts"], json!(["The nearest in its folder is Stock 2026.csv"]));
     for (filename, code) in
         [(".private/a.csv", "FILE_HIDDEN"), ("../a.csv", "PATH_OUTSIDE_PROJECT"), ("a.sh", "FILE_TYPE_UNSUPPORTED")]
     {

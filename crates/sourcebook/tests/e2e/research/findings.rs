@@ -42,7 +42,7 @@ fn a_number_that_is_not_quoted_and_a_retraction_get_warnings() {
     assert_ne!(save(&product, retracted, TRIAL), trial);
     assert!(cite(&mut client, &trial, "It ran long", "in ten years").warning("SOURCE_RETRACTED").is_some());
     let report = product.run(&["research", "show", &id]).stdout;
-    assert!(report.contains(r"gained **(Retracted: \[1\])** **(Not in the quote: 24)**"), "{report}");
+    assert!(report.contains(r"gained **(Retracted)** **(Not in the quote: 24)**"), "{report}");
 }
 
 #[test]

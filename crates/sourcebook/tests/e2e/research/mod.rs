@@ -3,6 +3,7 @@
 mod durability;
 mod eviction;
 mod findings;
+mod limits;
 mod plans;
 mod provenance;
 mod reading;

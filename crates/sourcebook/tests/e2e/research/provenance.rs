@@ -51,6 +51,7 @@ fn what_a_script_made_up_is_marked_as_imported_after_a_trip_through_a_file() {
     assert!(report(&mut client, &id, "markdown").contains(r"- Safe **(From an imported file: \[1\])**"));
     for format in ["bibtex", "ris"] {
         assert!(report(&mut client, &id, format).contains("Imported file, origin not checked"));
+        assert_eq!(client.call("export_report", json!({"format": format})).data()["references"], 1);
     }
 }
 
@@ -62,6 +63,9 @@ fn a_record_that_a_file_only_asked_for_is_the_upstreams_own() {
     import(&product, &mut client, "stock.csv", "CAS\n67-64-1\n");
     client.call("pubchem_get_safety", json!({"identifiers": "column:stock.CAS", "saveAs": "hazards"})).data();
     cite(&mut client, "hazards.compounds.1", "It is dangerous", "signal: Danger").data();
+    for list in ["hCodes: H225, H319", r#"["H225","H319"]"#] {
+        cite(&mut client, "hazards.compounds.1", "It burns", list).data();
+    }
     assert_eq!(cite(&mut client, "hazards.compounds.1", "Typed", "input: 67-64-1").code(), "QUOTE_NOT_FOUND");
     assert_eq!(flags(&mut client, &id), json!([null]));
 }
@@ -75,5 +79,5 @@ fn a_count_of_an_incomplete_dataset_says_so_beside_its_claim() {
     let count = client.call("sql", json!({"query": "SELECT count(*) AS n FROM part"}));
     assert!(count.warning("DATASET_INCOMPLETE").is_some());
     assert!(cite(&mut client, &text(&count.data()["resource"]), "Few", "n: 1").warning("SOURCE_INCOMPLETE").is_some());
-    assert!(report(&mut client, &id, "markdown").contains(r"- Few **(From an incomplete dataset: \[1\])**"));
+    assert!(report(&mut client, &id, "markdown").contains(r"- Few **(From an incomplete dataset)**"));
 }

@@ -114,9 +114,14 @@ fn time_and_memory_are_capped() {
         assert_eq!(error["code"], "SQL_LIMIT", "{error}");
         error["message"].clone()
     };
-    let product = product();
+    let product = product().capped(768, 60);
     let mut client = product.client();
-    assert_eq!(limit(&mut client, "SELECT zeroblob(1000000000)"), "A value may take at most 16 MiB");
+    assert_eq!(sql(&mut client, "SELECT length(zeroblob(16 << 20)) AS n").data()["rows"][0]["n"], 16 << 20);
+    assert_eq!(limit(&mut client, "SELECT zeroblob((16 << 20) + 1)"), "A value may take at most 16 MiB");
+    assert_eq!(
+        limit(&mut client, &format!("{COUNT_TO} LIMIT 128) SELECT hex(zeroblob(1 << 19)) FROM n")),
+        "A result may have 200000 rows and 128 MiB"
+    );
     assert_eq!(
         limit(&mut client, &format!("{COUNT_TO}) SELECT i FROM n")),
         "A result may have 200000 rows and 128 MiB"
@@ -155,4 +160,54 @@ fn rowid_is_always_the_number_of_the_row() {
         let joined = sql(&mut client, &format!("SELECT name, found FROM {tables} ON s.rowid = l.rowid"));
         assert_eq!(joined.data()["rows"], json!([{"name": "b", "found": "B"}, {"name": "c", "found": "C"}]));
     }
+}
+
+#[test]
+fn a_query_may_name_ten_datasets() {
+    let product = product().capped(128, 30);
+    let mut client = product.client();
+    let names: Vec<_> = (0..11).map(|number| format!("d{number}")).collect();
+    names.iter().for_each(|name| assert!(!save(&mut client, name, "SELECT 1").is_error()));
+    assert_eq!(sql(&mut client, &format!("SELECT * FROM {}", names[..10].join(", "))).data()["rowCount"], 1);
+    assert_eq!(sql(&mut client, &format!("SELECT * FROM {}", names.join(", "))).code(), "SQL_LIMIT");
+}
+
+#[test]
+#[ignore = "takes a minute and 2 GiB of disk"]
+fn a_saved_result_has_limits_and_takes_little_memory() {
+    let product = product().capped(192, 120);
+    for (rows, cell) in [(10_000_001, "NULL"), (2048, "hex(zeroblob(1 << 19))")] {
+        let query = format!("{COUNT_TO} LIMIT {rows}) SELECT {cell} FROM n");
+        let run = product.run(&["sql", "--query", &query, "--save-as", "large"]);
+        // A slow machine meets the limit of time first.
+        let limits = ["A result may have 10000000 rows and 2048 MiB", "The query was stopped after 30 s"];
+        assert!(limits.iter().any(|limit| run.stderr.contains(limit)), "{run:?}");
+        assert_eq!(product.home().join("datasets").read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn no_rows_for_a_word_comes_with_the_rule_of_case() {
+    let product = product();
+    let mut client = product.client();
+    save(&mut client, "stock", "SELECT 'Acetone' AS name").data();
+    let mut suggestion = |test| sql(&mut client, &format!("SELECT * FROM stock WHERE {test}")).text().contains("LIKE");
+    assert!(suggestion("name = 'acetone'") && suggestion("name IN ('acetone')"));
+    assert!(!suggestion("name = 'Acetone'") && !suggestion("name LIKE 'water'"));
+}
+
+#[test]
+fn text_that_is_used_as_a_number_is_named() {
+    let product = product();
+    let mut client = product.client();
+    save(&mut client, "lab", "SELECT '<5' AS \"Lead (mg)\", 2 AS n").data();
+    let mut warning = |query: &str| sql(&mut client, query).warning("TEXT_AS_NUMBER").map(str::to_owned);
+    for query in [
+        "SELECT SUM(l.\"Lead (mg)\") FROM lab l",
+        "SELECT n FROM lab WHERE \"Lead (mg)\" >= 10",
+        "SELECT n FROM lab WHERE \"lead (mg)\" BETWEEN -1 AND 9",
+    ] {
+        assert!(warning(query).unwrap().ends_with(". Lead (mg)"), "{query}");
+    }
+    assert_eq!(warning("SELECT sum(n) FROM lab WHERE CAST(\"Lead (mg)\" AS REAL) > 1 OR \"Lead (mg)\" > 'a'"), None);
 }
