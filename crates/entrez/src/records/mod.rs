@@ -5,13 +5,15 @@ mod entry;
 mod gene;
 mod load;
 mod mesh;
+mod missing;
 mod sequence;
 pub mod summary;
 mod taxon;
 
 pub use entry::{Entry, list_name};
 use jiff::Timestamp;
-pub use load::{Loaded, Loader, Missing, Wanted};
+pub use load::{Loaded, Loader, Wanted};
+pub use missing::Missing;
 use model::Origin;
 use schemars::JsonSchema;
 use serde::Serialize;

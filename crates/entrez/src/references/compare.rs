@@ -77,27 +77,10 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
         [Some(article.title.as_str()), main_title, article.original_title.as_deref()].into_iter().flatten().any(covers);
 
     let mut wrong = wrong_words(claim, article, &known, covers_title);
-    wrong.extend(has_wrong_initials(claim, article, |word| known.is_acronym(word)).then_some("authors"));
-    let in_title = |number: &String| among(&number.to_lowercase(), &known.title);
-    let years = [article.date.as_ref(), article.online_date.as_ref()];
-    let is_own_year = |year: &str| years.iter().flatten().any(|date| date.contains(year));
-    if claim.year.as_ref().is_some_and(|year| !is_own_year(year) && !in_title(year) && article.date.is_some()) {
-        wrong.push("year");
-    }
-    let differs = |typed: &Option<String>, own: &Option<String>, first_only: bool| {
-        let own = own.as_deref().map(words).unwrap_or_default();
-        let digits = |text: &str| text.trim_start_matches(|c: char| !c.is_ascii_digit() || c == '0').to_owned();
-        let same = |typed: &String| {
-            own.iter().take(if first_only { 1 } else { 9 }).any(|it| digits(it) == digits(&words(typed).swap_remove(0)))
-        };
-        typed.as_ref().is_some_and(|typed| !own.is_empty() && !words(typed).is_empty() && !same(typed))
-    };
-    // Numbers in a title can look like a volume and a page.
-    if ![&claim.volume, &claim.page].into_iter().flatten().all(in_title) {
-        wrong.extend(differs(&claim.volume, &article.volume, false).then_some("volume"));
-        wrong.extend(claim.issue.as_ref().is_some_and(|issue| is_other_issue(issue, article)).then_some("issue"));
-        wrong.extend(differs(&claim.page, &article.pages, true).then_some("pages"));
-    }
+    let is_journal =
+        |word: &str| known.is_acronym(word) || (word.len() >= 3 && known.journal.iter().any(|it| it == word));
+    wrong.extend(has_wrong_initials(claim, article, is_journal).then_some("authors"));
+    wrong.extend(wrong_numbers(claim, article, &known));
     for id in claim.ids.iter().filter(|id| !article.has_id(id)) {
         wrong.push(match id {
             ArticleId::Pmid(_) => "pmid",
@@ -125,6 +108,31 @@ pub fn compare(claim: &Claim, article: &Article) -> Comparison {
             .map(|(field, actual)| Mismatch { field, actual: actual.unwrap_or("none in PubMed".into()) })
             .collect(),
     }
+}
+
+fn wrong_numbers(claim: &Claim, article: &Article, known: &Known) -> Vec<&'static str> {
+    // Numbers in a title can look like a year, a volume and a page.
+    let in_title = |number: &String| among(&number.to_lowercase(), &known.title);
+    let is_own_year =
+        |year: &String| [&article.date, &article.online_date].into_iter().flatten().any(|it| it.contains(year));
+    let is_other_year = |year: &String| article.date.is_some() && !is_own_year(year) && !in_title(year);
+    let has_place = ![&claim.volume, &claim.page].into_iter().flatten().all(in_title);
+    let volumes = words(article.volume.as_deref().unwrap_or_default());
+    let pages = words(article.pages.as_deref().unwrap_or_default());
+    let fields = [
+        ("year", claim.year.as_ref().is_some_and(is_other_year)),
+        ("volume", has_place && is_none_of(claim.volume.as_deref(), &volumes)),
+        ("issue", has_place && claim.issue.as_ref().is_some_and(|issue| is_other_issue(issue, article))),
+        ("pages", has_place && is_none_of(claim.page.as_deref(), &pages[..pages.len().min(1)])),
+    ];
+    fields.into_iter().filter_map(|(field, is_wrong)| is_wrong.then_some(field)).collect()
+}
+
+/// Whether both sides give a number and they differ, apart from letters and zeros before it.
+fn is_none_of(typed: Option<&str>, own: &[String]) -> bool {
+    let number = |text: &str| text.trim_start_matches(|c: char| !c.is_ascii_digit() || c == '0').to_owned();
+    let typed = words(typed.unwrap_or_default()).into_iter().next();
+    typed.is_some_and(|typed| !own.is_empty() && own.iter().all(|own| number(own) != number(&typed)))
 }
 
 /// Publishers number issues where PubMed has none or only a supplement, so only a numbered issue can disagree.

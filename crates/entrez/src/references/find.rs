@@ -1,21 +1,21 @@
 //! Finds the articles that references mean: by id, then by journal and page, then by title.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use futures::future::try_join_all;
 use toolkit::{Session, ToolError};
 use upstream::{Answer, Fetched};
 
 use super::compare::{Comparison, compare};
+use super::identified::{by_ids, by_pmids};
+use super::words::words;
 use super::{Claim, Mismatch};
 use crate::eutils::search::Search;
 use crate::eutils::small::{CitationMatch, citation_matches};
 use crate::eutils::{DAY, Ncbi};
-use crate::ids::{ArticleId, Database, Id};
+use crate::ids::{Database, Id};
 use crate::pubmed::Article;
-use crate::records::Loader;
 
-const DOIS_AT_A_TIME: usize = 50;
 const MOST_CANDIDATES: usize = 20;
 const MOST_TITLE_WORDS: usize = 14;
 
@@ -26,47 +26,6 @@ pub enum Verdict {
     NotInPubmed,
     /// It has nothing to look for.
     Unreadable,
-}
-
-/// The PubMed records that have any of these ids. Searches only suggest; a record must carry the id itself.
-pub async fn by_ids(ncbi: &Ncbi, session: &Session, ids: &[&ArticleId]) -> Result<Vec<Fetched<Article>>, ToolError> {
-    let (mut pmids, mut pmcids, mut dois) = (Vec::new(), Vec::new(), Vec::new());
-    for id in ids {
-        match id {
-            ArticleId::Pmid(pmid) => pmids.push(Id::Uid(*pmid)),
-            ArticleId::Pmcid(number) => pmcids.push(Id::Uid(*number)),
-            doi => dois.extend(doi.dois().iter().map(|doi| format!("\"{doi}\"[doi]"))),
-        }
-    }
-    let in_pmc = Loader::pmc_summaries().by_id(ncbi, session, &pmcids).await?;
-    let pmcid_of: HashMap<_, _> = in_pmc.into_values().filter_map(|it| it.value.pmid.zip(it.value.pmcid)).collect();
-    pmids.extend(pmcid_of.keys().map(|pmid| Id::of(pmid)));
-    let mut parts: Vec<_> = dois.chunks(DOIS_AT_A_TIME).collect();
-    while let Some(part) = parts.pop() {
-        let hits = Search::new(&Database::pubmed(), part.join(" OR "), part.len() + MOST_CANDIDATES)
-            .run(ncbi, session)
-            .await?
-            .value;
-        // PubMed breaks an unknown DOI into words, whose hits can crowd out the real ones.
-        match hits.count > hits.ids.len() && part.len() > 1 {
-            true => parts.extend(part.chunks(part.len().div_ceil(2))),
-            false => pmids.extend(hits.ids),
-        }
-    }
-    let mut articles: Vec<_> = fetch(ncbi, session, pmids).await?.into_values().collect();
-    for Fetched { value: article, .. } in &mut articles {
-        article.pmcid = article.pmid.as_ref().and_then(|pmid| pmcid_of.get(pmid)).cloned().or(article.pmcid.take());
-    }
-    articles.retain(|article| ids.iter().any(|id| article.value.has_id(id)));
-    articles.sort_by_key(|article| article.value.pmid_number());
-    Ok(articles)
-}
-
-/// In a fixed order, so that the same references make the same request.
-async fn fetch(ncbi: &Ncbi, session: &Session, mut pmids: Vec<Id>) -> Result<HashMap<Id, Fetched<Article>>, ToolError> {
-    pmids.sort();
-    pmids.dedup();
-    Loader::pubmed().by_id(ncbi, session, &pmids).await
 }
 
 /// The articles that one reference may mean, so far.
@@ -158,7 +117,7 @@ async fn consider_all(
     inquiries: &mut [&mut Inquiry<'_>],
     pmids: Vec<Vec<Id>>,
 ) -> Result<(), ToolError> {
-    let articles = fetch(ncbi, session, pmids.concat()).await?;
+    let articles = by_pmids(ncbi, session, pmids.concat()).await?;
     for (inquiry, pmids) in inquiries.iter_mut().zip(pmids) {
         inquiry.consider(pmids.iter().filter_map(|pmid| articles.get(pmid)));
     }
@@ -219,7 +178,7 @@ async fn search(ncbi: &Ncbi, session: &Session, inquiry: &mut Inquiry<'_>) -> Re
         (claim.volume.clone(), "Volume"),
         (claim.page.clone(), "Pagination"),
     ];
-    let clean = |value: String| super::words::words(&value).join(" ");
+    let clean = |value: String| words(&value).join(" ");
     let details: Vec<_> =
         fields.into_iter().filter_map(|(value, field)| Some(format!("{}[{field}]", clean(value?)))).collect();
     let mut found = Vec::new();

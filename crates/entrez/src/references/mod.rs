@@ -3,6 +3,7 @@
 mod claim;
 mod compare;
 mod find;
+mod identified;
 mod initials;
 mod meaning;
 #[cfg(test)]
@@ -13,4 +14,5 @@ pub use claim::Claim;
 pub use compare::Mismatch;
 #[cfg(test)]
 pub use compare::compare;
-pub use find::{Verdict, by_ids, check};
+pub use find::{Verdict, check};
+pub use identified::by_id;

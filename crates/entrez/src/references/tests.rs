@@ -119,6 +119,12 @@ fn initials_may_be_fewer_or_more_and_are_not_read_from_what_follows_the_names() 
 }
 
 #[test]
+fn a_journal_in_capitals_is_nobodys_initials() {
+    let record = Article { journal: Some("BMJ".into()), journal_abbreviation: Some("BMJ".into()), ..article() };
+    assert_eq!(compare(&Claim::parse("Sample, BMJ 2016;375:1834"), &record).mismatches, []);
+}
+
+#[test]
 fn only_a_numbered_issue_can_disagree() {
     for (own, typed, is_same) in [
         (None, "1", true),

@@ -10,9 +10,10 @@ use crate::eutils::{DAY, Ncbi};
 use crate::ids::{ArticleId, Database, Id};
 use crate::pmc::jats::{self, Document, Markdown};
 use crate::pmc::open_data;
+use crate::pubmed::summary::complete_from_pubmed;
 use crate::pubmed::{Article, Standing};
 use crate::records::Record;
-use crate::references::by_ids;
+use crate::references::by_id;
 
 const LONGEST_OUTLINE: usize = 40;
 /// Room for the fields beside the text and the outline.
@@ -56,10 +57,7 @@ struct Place {
 }
 
 pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output, ToolError> {
-    let id = ArticleId::parse(&input.id).ok_or_else(|| {
-        ToolError::new("INVALID_ID", format!("{} is not a PMID, PMCID or DOI", input.id))
-            .context("pubmed_search finds it")
-    })?;
+    let id = ArticleId::from_argument(&input.id)?;
     let (Fetched { value: mut article, retrieved_at }, document) = locate(ncbi, session, &id).await?;
     document.iter().for_each(|front| article.heed(&front.value.article));
     let full = full_text(ncbi, session, &article, document).await;
@@ -107,25 +105,11 @@ async fn locate(
         let document = document.ok_or_else(|| ToolError::new("ARTICLE_NOT_FOUND", format!("PMC has no {id}")))?;
         let mut record = Fetched { value: document.value.article.clone(), retrieved_at: document.retrieved_at };
         let own_abstract = record.value.summary.clone();
-        crate::pubmed::summary::complete_from_pubmed(ncbi, session, vec![&mut record.value]).await?;
+        complete_from_pubmed(ncbi, session, vec![&mut record.value]).await?;
         record.value.summary = record.value.summary.or(own_abstract);
         return Ok((record, Some(document)));
     }
-    let mut found = by_ids(ncbi, session, &[id]).await?;
-    if found.len() > 1 {
-        let all: Vec<_> = found.iter().map(|it| format!("{} {}", it.value.label(), it.value.title)).collect();
-        return Err(
-            ToolError::new("AMBIGUOUS_ID", "Several articles have this DOI; give a PMID").context(all.join("; "))
-        );
-    }
-    let mut record = found.pop().ok_or_else(|| {
-        let missing = ToolError::new("ARTICLE_NOT_FOUND", format!("PubMed has no {id}"));
-        if let ArticleId::Doi(doi) = id {
-            missing.context(format!("fetch_content may read https://doi.org/{doi}"))
-        } else {
-            missing
-        }
-    })?;
+    let mut record = by_id(ncbi, session, id).await?;
     let article = &mut record.value;
     if let (None, Some(pmid)) = (article.pmc_number(), article.pmid_number()) {
         let linked = ncbi.linked(session, pmid, &Database::pmc(), "pubmed_pmc").await?.value;
@@ -217,7 +201,7 @@ fn section<'a>(document: &'a Document, name: &str) -> Result<(&'a Markdown, &'a 
         Some((index, _)) => Ok((main, main.text[main.span(index)].trim_end())),
         None => {
             let titles: Vec<_> = outline(document).into_iter().map(|place| place.section).collect();
-            Err(ToolError::new("SECTION_NOT_FOUND", format!("There is no {name}"))
+            Err(ToolError::new("SECTION_NOT_FOUND", format!("No section is called {name}"))
                 .context(format!("Sections: {}", titles.join("; "))))
         }
     }

@@ -10,9 +10,10 @@ use upstream::Fetched;
 
 use crate::eutils::search::{CAP, Hits, Search, bracketed, past_cap};
 use crate::eutils::{Ncbi, Params, dates};
-use crate::ids::{Database, Id};
+use crate::ids::{ArticleId, Database, Id};
 use crate::pubmed::Brief;
 use crate::records::{Kept, Loader, Missing, Wanted};
+use crate::references::by_id;
 
 /// How many linked articles one search can filter.
 const IDS_IN_A_QUERY: usize = 1000;
@@ -40,11 +41,11 @@ pub struct Input {
     /// Only free
     #[serde(default)]
     free_full_text: bool,
-    /// Like this PMID
+    /// Like this PMID or DOI
     similar_to: Option<String>,
-    /// That cite this PMID
+    /// That cite this one
     citing: Option<String>,
-    /// That this PMID cites
+    /// That this one cites
     cited_by: Option<String>,
     /// Default relevance
     sort: Option<Sort>,
@@ -103,18 +104,17 @@ impl Input {
         Ok(filters.join(" AND "))
     }
 
-    fn relation(&self) -> Result<Option<(u64, &'static str)>, ToolError> {
+    fn relation(&self) -> Result<Option<(ArticleId, &'static str)>, ToolError> {
         let all = [
             (&self.similar_to, "pubmed_pubmed"),
             (&self.citing, "pubmed_pubmed_citedin"),
             (&self.cited_by, "pubmed_pubmed_refs"),
         ];
-        let mut given = all.into_iter().filter_map(|(pmid, linkname)| Some((pmid.as_ref()?, linkname)));
-        let Some((pmid, linkname)) = given.next() else { return Ok(None) };
-        match Id::parse(&Database::pubmed(), pmid) {
-            _ if given.next().is_some() => Err(ToolError::invalid("Give only one of similarTo, citing and citedBy")),
-            Some(Id::Uid(pmid)) => Ok(Some((pmid, linkname))),
-            _ => Err(ToolError::new("INVALID_ID", format!("{pmid} is not a PMID")).context("pubmed_cite finds it")),
+        let mut given = all.into_iter().filter_map(|(id, linkname)| Some((id.as_ref()?, linkname)));
+        match (given.next(), given.next()) {
+            (None, _) => Ok(None),
+            (Some((id, linkname)), None) => Ok(Some((ArticleId::from_argument(id)?, linkname))),
+            _ => Err(ToolError::invalid("Give only one of similarTo, citing and citedBy")),
         }
     }
 }
@@ -126,7 +126,11 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output,
     let (term, is_newest) = (input.term()?, input.sort == Some(Sort::Newest));
     let sort = vec![("sort", if is_newest { "pub_date" } else { "relevance" }.to_owned())];
     let (Fetched { value: hits, retrieved_at }, url, reachable) = match input.relation()? {
-        Some((pmid, linkname)) => {
+        Some((id, linkname)) => {
+            let pmid = match id {
+                ArticleId::Pmid(pmid) => pmid,
+                other => by_id(ncbi, session, &other).await?.value.pmid_number().unwrap_or_default(),
+            };
             let mut found = related(ncbi, session, pmid, linkname).await?;
             if !term.is_empty() || !dates.is_empty() || is_newest {
                 found.value = filter(ncbi, session, &found.value.ids, &term, [dates, sort].concat(), is_newest).await?;
@@ -143,7 +147,10 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output,
             (search.run(ncbi, session).await?, pubmed.search_url(&term), CAP)
         }
     };
-    hits.report(session);
+    // Advice on terms does not fit a bare list of links.
+    if !term.is_empty() {
+        hits.report(session);
+    }
     let next = offset.saturating_add(count);
     if next >= reachable && hits.count > reachable {
         session.warn(past_cap());

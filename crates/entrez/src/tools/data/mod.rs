@@ -16,6 +16,7 @@ use upstream::Fetched;
 
 use self::tables::Rows;
 use crate::eutils::Ncbi;
+use crate::eutils::search::Hits;
 use crate::ids::{Database, Id};
 use crate::pubmed::{Article, parse};
 use crate::records::{Loader, Missing};
@@ -71,7 +72,7 @@ pub async fn run((ncbi, datasets): &(Ncbi, Datasets), session: &Session, input: 
         (None, false) => {
             let ids;
             (ids, job.missing) = Missing::sort_out(session, &database, &input.ids);
-            (crate::eutils::search::Hits { count: ids.len(), ids, ..Default::default() }, jiff::Timestamp::now())
+            (Hits { count: ids.len(), ids, ..Default::default() }, jiff::Timestamp::now())
         }
         (None, true) => return Err(ToolError::new("MISSING_ARGUMENT", "Give term or ids")),
         (Some(_), false) => return Err(ToolError::invalid("Give term or ids, not both")),

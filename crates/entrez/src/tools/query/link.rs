@@ -87,7 +87,7 @@ pub async fn post(ncbi: &Ncbi, session: &Session, input: &Input) -> Result<Poste
     let uids: Vec<_> =
         with_uids(ncbi, session, &database, ids, &mut missing).await?.into_iter().map(|it| it.1).collect();
     let mut params = vec![("db", database.name().to_owned()), ("id", Id::join(&uids))];
-    params.extend(input.web_env.iter().map(|web_env| ("WebEnv", web_env.trim().to_owned())));
+    params.extend(input.same_web_env());
     let request = ncbi.request("epost.fcgi", &params)?;
     let set = ncbi.upstream.fetch(session, request, |reply| small::posted(reply).map(Answer::Passing)).await?.value;
     let missing = Some(missing).filter(|missing| !missing.is_empty());
@@ -121,9 +121,7 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input) -> Result<Output
         Wanted::Ids(ids) => {
             let pairs = with_uids(ncbi, session, &from, ids, &mut missing).await?;
             let merged = || vec![("id", Id::join(&pairs.iter().map(|(_, uid)| uid.clone()).collect::<Vec<_>>()))];
-            let session_id = input.web_env.iter().map(|web_env| ("WebEnv", web_env.trim().to_owned()));
-            let whole_set =
-                (command == Command::NeighborHistory).then(|| merged().into_iter().chain(session_id).collect());
+            let whole_set = (command == Command::NeighborHistory).then(|| [merged(), input.same_web_env()].concat());
             (pairs, whole_set)
         }
     };

@@ -184,6 +184,11 @@ impl Input {
         Ok(all.into_iter().filter_map(|(name, value)| Some((name, value?.to_string()))).collect())
     }
 
+    /// Puts a new set beside the caller's earlier ones.
+    fn same_web_env(&self) -> Params {
+        self.web_env.iter().map(|web_env| ("WebEnv", web_env.trim().to_owned())).collect()
+    }
+
     fn history(&self) -> Result<Option<History>, ToolError> {
         match (&self.web_env, self.query_key) {
             (Some(web_env), Some(query_key)) => Ok(Some(History { web_env: web_env.trim().to_owned(), query_key })),

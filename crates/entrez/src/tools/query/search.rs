@@ -41,7 +41,7 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input) -> Result<Output
     options.extend((input.usehistory || input.web_env.is_some()).then(|| ("usehistory", "y".into())));
     match history.filter(|_| !term.contains('#')) {
         Some(set) => options.extend(set.params()),
-        None => options.extend(input.web_env.iter().map(|web_env| ("WebEnv", web_env.trim().to_owned()))),
+        None => options.extend(input.same_web_env()),
     }
     let (start, count) = (input.retstart.unwrap_or(0), input.retmax.unwrap_or(20));
     let search = Search { start, options, ..Search::new(&database, &term, count) };

@@ -72,3 +72,14 @@ fn pages_end_at_the_cap_and_say_so() {
     assert!(last.warning("PAST_RESULT_CAP").is_some());
     assert_eq!(client.call("pubmed_search", json!({"query": "sample12000", "offset": 9999})).code(), "PAST_RESULT_CAP");
 }
+
+#[test]
+fn related_articles_are_found_from_any_id_and_none_brings_no_advice_on_terms() {
+    let product = product();
+    let mut client = product.client();
+    for id in ["10.5555/sim.2021.001", "PMC9000001"] {
+        assert_eq!(pmids(&mut client, json!({"citedBy": id})), ["90000004"]);
+    }
+    let uncited = client.call("pubmed_search", json!({"citing": "90000001"}));
+    assert_eq!((&uncited.data()["count"], uncited.data().get("suggestions")), (&json!(0), None));
+}
