@@ -70,7 +70,10 @@ fn object(schema: &Object, spellings: &Spellings, path: &str, given: Object, pro
             Some(value) if !is_absent(&value) => drop(checked.insert(name.to_owned(), value)),
             _ if problems.len() == known && schema::requires(schema, name) => {
                 let missing = ToolError::new("MISSING_ARGUMENT", format!("{path}{name} is required"));
-                problems.push(missing.context(schema::text(property, "description")));
+                problems.push(missing.context(match schema::choices(property) {
+                    none if none.is_empty() => schema::text(property, "description").to_owned(),
+                    choices => format!("One of {}", choices.join(", ")),
+                }));
             }
             _ => {}
         }

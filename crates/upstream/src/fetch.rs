@@ -24,6 +24,18 @@ pub struct Fetched<T> {
     pub retrieved_at: Timestamp,
 }
 
+impl<T> Fetched<T> {
+    /// What `change` makes of the value, with the same age.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Fetched<U> {
+        Fetched { value: change(self.value), retrieved_at: self.retrieved_at }
+    }
+
+    /// [`Self::map`] with a change that can fail.
+    pub fn try_map<U, E>(self, change: impl FnOnce(T) -> Result<U, E>) -> Result<Fetched<U>, E> {
+        Ok(Fetched { value: change(self.value)?, retrieved_at: self.retrieved_at })
+    }
+}
+
 type Reader<T> = Arc<dyn Fn(&Reply) -> Result<Answer<T>, Fault> + Send + Sync>;
 
 /// One request on its way.

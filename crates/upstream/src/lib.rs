@@ -48,6 +48,11 @@ use store::Store;
 pub use store::{Body, Pace};
 use url::Url;
 
+/// Whether only time or a rate limit stood in the way, so that the same call again would get further.
+pub fn is_pending(error: &toolkit::ToolError) -> bool {
+    error.is_deadline() || error.code == "UPSTREAM_RATE_LIMITED"
+}
+
 /// How every request is made.
 #[derive(Clone, Debug, Default)]
 pub struct Config {

@@ -66,6 +66,10 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output,
     let in_pmc = full.is_some() || article.pmid.is_none();
     let database = if in_pmc { Database::pmc() } else { Database::pubmed() };
     let mut origin = article.origin(&database, full.as_ref().map_or(retrieved_at, |document| document.retrieved_at));
+    if full.is_none() {
+        let message = "The article's full text is not here".to_owned();
+        origin.caveats.push(model::Caveat { code: "NO_FULL_TEXT".into(), message });
+    }
     let document = full.map_or_else(|| abstract_only(&article), |document| document.value);
 
     let (whole, part) = match input.section.as_deref().filter(|_| document.has_body) {
