@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use toolkit::{Session, ToolError, lock};
+use upstream::is_pending;
 
 use crate::client::PubChem;
 
@@ -52,11 +53,6 @@ impl<T: Hash + Eq> Inputs<T> {
     ) -> impl Iterator<Item = (&'a str, Result<&'a A, &'a ToolError>)> {
         self.given.iter().map(|(input, place)| (input.as_str(), place.as_ref().and_then(|at| answers[*at].as_ref())))
     }
-}
-
-/// Whether the same call again would get further.
-pub fn is_pending(error: &ToolError) -> bool {
-    error.is_deadline() || error.code == "UPSTREAM_RATE_LIMITED"
 }
 
 /// Runs `jobs` a few at a time, first ones first, and gives their results in order.

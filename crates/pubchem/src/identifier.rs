@@ -47,7 +47,10 @@ impl FromStr for Cid {
     type Err = ToolError;
 
     fn from_str(text: &str) -> Result<Self, ToolError> {
-        number("CID", text).map(Self)
+        let is_name = text.contains(char::is_alphabetic) && after_label(text.trim(), "CID").is_none();
+        let advice =
+            if is_name { "pubchem_search_compound_by_identifier gives the CID of a name or structure" } else { "" };
+        number("CID", text).map(Self).map_err(|error| error.context(advice))
     }
 }
 

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use toolkit::{Object, Session, ToolError};
 
-use crate::bulk::{self, Inputs};
+use crate::bulk::{self, Inputs, Status, Tally};
 use crate::cas::{CasNumbers, Standing};
 use crate::classify::Miss;
 use crate::client::{BATCH, PubChem};
@@ -16,7 +16,7 @@ use crate::identifier::{Identifier, Kind, invalid};
 use crate::properties::{ByCid, Compound};
 use crate::tags::Selection;
 use crate::text::joined;
-use crate::{CasNumber, Cid};
+use crate::{CasNumber, Cid, searches};
 
 /// Each costs a request. With more, the number is ambiguous in any case.
 const MOST_VERIFIED: usize = 10;
@@ -33,6 +33,8 @@ pub struct Resolution {
     pub matched_cas: Option<CasNumber>,
     /// A warning that the row also carries as its note.
     pub doubt: Option<ToolError>,
+    /// Known names like one that matched nothing. A failure to get them does not spoil the answer.
+    spellings: Result<Vec<String>, ToolError>,
 }
 
 /// One of the compounds that an ambiguous input may mean.
@@ -52,7 +54,7 @@ impl Resolution {
         let is_ambiguous = matches.len() > 1;
         let doubt =
             is_ambiguous.then(|| ToolError::new("AMBIGUOUS", "Several compounds match; choose among the candidates"));
-        Self { read_as, matches, is_ambiguous, cas: None, matched_cas: None, doubt }
+        Self { read_as, matches, is_ambiguous, cas: None, matched_cas: None, doubt, spellings: Ok(Vec::new()) }
     }
 
     pub fn compound(&self) -> Option<&Compound> {
@@ -69,7 +71,8 @@ impl Resolution {
         self.matches.iter().filter(|_| self.is_ambiguous).map(candidate)
     }
 
-    pub fn miss(&self) -> ToolError {
+    /// Counts the row of an `input` that matched nothing, and gives its status and note.
+    pub fn miss(&self, session: &Session, tally: &mut Tally, input: &str) -> (Status, Option<String>) {
         let message = match self.read_as {
             Kind::Name if self.doubt.is_some() => "Not in PubChem, as a structure or as a name",
             Kind::Name => "No compound has this exact name",
@@ -77,7 +80,29 @@ impl Resolution {
             Kind::Cid => "No compound has this CID",
             Kind::Smiles | Kind::Inchi | Kind::Inchikey => "This structure is not in PubChem",
         };
-        ToolError::new("COMPOUND_NOT_FOUND", message)
+        tally.partly_answered(input, self.spellings.as_ref().err());
+        let question = self.did_you_mean().map(|spellings| format!("did you mean {}?", spellings.join(" | ")));
+        let advice = (self.read_as == Kind::Name).then(|| advice_for_name(input));
+        advice.into_iter().for_each(|advice| session.suggest(advice));
+        // A failure carries no suggestions.
+        let context = question.as_deref().into_iter().chain(advice.filter(|_| tally.is_single()));
+        tally.unanswered(input, &ToolError::new("COMPOUND_NOT_FOUND", message).context(joined(context, " ")))
+    }
+
+    pub fn did_you_mean(&self) -> Option<Vec<String>> {
+        bulk::some(self.spellings.iter().flatten().cloned())
+    }
+}
+
+/// What to try for a name that PubChem lacks.
+fn advice_for_name(name: &str) -> &'static str {
+    let is_cas = |part: &str| part.parse::<CasNumber>().is_ok();
+    if name.contains(", ") || name.contains(';') || name.split([',', ' ']).filter(|part| is_cas(part)).count() > 1 {
+        "If these are several compounds, give each as an item of identifiers"
+    } else if name.contains(|c: char| c.is_numeric()) && searches::formula(name).is_ok() {
+        "For a formula, use pubchem_search_compounds with searchType formula"
+    } else {
+        "pubchem_search_compounds with searchType name matches single words of names"
     }
 }
 
@@ -126,7 +151,7 @@ impl<'a> Resolver<'a> {
         let matches = match identifier {
             Identifier::Cid(cid) => self.by_cid.get(cid).cloned().transpose()?.flatten().into_iter().collect(),
             Identifier::InchiKey(key) => self.inchi_key(key).await?,
-            Identifier::Name(name) => self.find("name", name).await?,
+            Identifier::Name(name) => return self.name(name).await,
             Identifier::Smiles(smiles) => self.find("smiles", smiles).await?,
             Identifier::Inchi(inchi) => self.find("inchi", inchi).await?,
             Identifier::SmilesOrName(text) => return self.smiles_or_name(text).await,
@@ -154,6 +179,14 @@ impl<'a> Resolver<'a> {
             Err(Miss::Rejected(reason)) => Err(invalid(format!("PubChem cannot read this: {reason}"))),
             answer => Ok(answer.unwrap_or_default()),
         }
+    }
+
+    async fn name(&self, name: &str) -> Result<Resolution, ToolError> {
+        let mut resolution = Resolution::of(Kind::Name, self.find("name", name).await?);
+        if resolution.matches.is_empty() {
+            resolution.spellings = self.pubchem.spellings(self.session, name).await;
+        }
+        Ok(resolution)
     }
 
     /// One unknown key may spoil a batch, so only the answer to a key by itself says that PubChem lacks it.

@@ -74,7 +74,7 @@ impl Structure {
 }
 
 /// PubChem matches junk to a formula that it cannot read, so only elements, counts and brackets pass.
-fn formula(typed: &str) -> Result<String, ToolError> {
+pub fn formula(typed: &str) -> Result<String, ToolError> {
     let plain =
         |c: char| if ('₀'..='₉').contains(&c) { char::from_digit(c as u32 - '₀' as u32, 10) } else { Some(c) };
     let text: String = tidy(typed).chars().filter(|c| *c != ' ').filter_map(plain).collect();

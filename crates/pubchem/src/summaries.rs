@@ -188,7 +188,7 @@ impl PubChem {
         let query = Query::get(&format!("pug/{}/{namespace}", domain.names().word), value, &operation);
         let said = self.read(session, query, move |reply| parse(domain, reply)).await?;
         // PubChem rejects some unknown ids instead of not finding them.
-        Ok(Fetched { value: said.value.unwrap_or_default(), retrieved_at: said.retrieved_at })
+        Ok(said.map(Result::unwrap_or_default))
     }
 
     /// The records with these ids. One unknown id spoils its request, so a request that gives nothing is halved.

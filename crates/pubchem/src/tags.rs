@@ -79,13 +79,14 @@ static ALL: [Property; 47] = [
 ];
 
 /// The first two are the tags from before July 2025, which old replies use as keys.
-const OTHER_NAMES: [(&str, &str); 6] = [
+const OTHER_NAMES: [(&str, &str); 7] = [
     ("IsomericSMILES", "SMILES"),
     ("CanonicalSMILES", "ConnectivitySMILES"),
     ("formula", "MolecularFormula"),
     ("weight", "MolecularWeight"),
     ("mw", "MolecularWeight"),
     ("name", "Title"),
+    ("logP", "XLogP"),
 ];
 
 impl Property {
@@ -117,7 +118,8 @@ impl Selection {
     }
 
     pub fn with(mut self, more: &[impl AsRef<str>]) -> Result<Self, ToolError> {
-        for name in more.iter().map(AsRef::as_ref) {
+        // Every row has its CID.
+        for name in more.iter().map(AsRef::as_ref).filter(|name| !names::same(name, "cid")) {
             self.0.insert(Property::named(name).ok_or_else(|| unknown(name))?);
         }
         Ok(self)
@@ -143,12 +145,10 @@ impl Selection {
 pub struct Units(#[schemars(with = "toolkit::Object")] IndexMap<&'static str, &'static str>);
 
 fn unknown(name: &str) -> ToolError {
-    let fields = || ALL.iter().map(|property| property.field);
-    let nearest = names::nearest(name, fields()).unwrap_or_default();
-    let advice =
-        format!("Measured values, such as melting point, come from pubchem_get_annotations. The nearest is {nearest}");
-    ToolError::new("UNKNOWN_PROPERTY", format!("There is no {name}. {advice}"))
-        .context(format!("All: {}", joined(fields(), ", ")))
+    let elsewhere = "CAS numbers and synonyms come from pubchem_get_compound's include, and measured values, such as \
+                     melting point, from pubchem_get_annotations";
+    let fields = joined(ALL.iter().map(|property| property.field), ", ");
+    ToolError::new("UNKNOWN_PROPERTY", format!("There is no {name}. {elsewhere}")).context(format!("All: {fields}"))
 }
 
 #[cfg(test)]

@@ -16,6 +16,14 @@ use crate::client::{PubChem, Query, accepted, compound_page, keep_compound, no_s
 use crate::text::{non_empty, tidy};
 use crate::view::{Record, Section, flatten};
 
+/// What chemists ask for by another name than PubChem's.
+const FILED_UNDER: [(&str, &str); 4] = [
+    ("LD50", "Non-Human Toxicity Values"),
+    ("LC50", "Non-Human Toxicity Values"),
+    ("pKa", "Dissociation Constants"),
+    ("GHS", "GHS Classification"),
+];
+
 /// Sourced values under one heading of a compound's record; without a heading, lists them.
 #[derive(Deserialize, JsonSchema)]
 pub struct Input {
@@ -45,8 +53,12 @@ struct Contents {
 
 async fn index(pubchem: &PubChem, session: &Session, cid: Cid) -> Result<Fetched<Record>, ToolError> {
     let said = pubchem.read(session, Query::get("pug_view/index/compound", cid, "JSON"), Record::parse).await?;
-    let record = accepted(said.value)?.ok_or_else(|| no_such_compound().context(format!("CID {cid}")))?;
-    Ok(Fetched { value: record, retrieved_at: said.retrieved_at })
+    said.try_map(|answer| accepted(answer)?.ok_or_else(|| no_such_compound().context(format!("CID {cid}"))))
+}
+
+fn pubchems_name(typed: &str) -> String {
+    let typed = tidy(typed);
+    FILED_UNDER.iter().find(|(word, _)| names::same(word, &typed)).map_or(typed, |(_, heading)| (*heading).to_owned())
 }
 
 fn no_data(cid: Cid, heading: &str) -> ToolError {
@@ -77,7 +89,7 @@ async fn respelled(
 
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
     let cid = Cid::from_argument(input.cid)?;
-    let Some(mut heading) = input.heading.as_deref().map(tidy) else {
+    let Some(mut heading) = input.heading.as_deref().map(pubchems_name) else {
         let Fetched { value: record, retrieved_at } = index(pubchem, session, cid).await?;
         let contents = |top: &Section| Contents {
             section: top.heading.clone(),

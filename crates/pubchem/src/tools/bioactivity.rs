@@ -17,6 +17,7 @@ use crate::client::{PubChem, Query, accepted, page};
 use crate::identifier::number;
 use crate::summaries::{Domain, IDS_IN_PATH};
 use crate::targets::Target;
+use crate::text::joined;
 use crate::{Cid, assay_table};
 
 const MOST_ROWS: usize = 100_000;
@@ -94,7 +95,7 @@ async fn table(
 ) -> Result<Fetched<Vec<Activity>>, ToolError> {
     let operation = if path == "pug/compound/cid" { "assaysummary/JSON" } else { "concise/JSON" };
     let said = pubchem.read(session, Query::get(path, id, operation).slow(), assay_table::parse).await?;
-    Ok(Fetched { value: accepted(said.value)?.unwrap_or_default(), retrieved_at: said.retrieved_at })
+    Ok(said.try_map(accepted)?.map(Option::unwrap_or_default))
 }
 
 /// Keeps the rows of `target`. A gene's protein is known only if one of its rows names it.
@@ -201,10 +202,7 @@ fn filter(session: &Session, input: &Input, activities: &mut Vec<Activity>) {
         let known: IndexSet<_> = activities.iter().filter_map(|row| row.measure.clone()).collect();
         activities.retain(|row| row.measure.as_ref().is_some_and(|measure| measure.eq_ignore_ascii_case(wanted)));
         if activities.is_empty() && !known.is_empty() {
-            session.suggest(format!(
-                "No row has {wanted}. There are: {}",
-                crate::text::joined(known.iter().take(20), ", ")
-            ));
+            session.suggest(format!("No row has {wanted}. There are: {}", joined(known.iter().take(20), ", ")));
         }
     }
 }

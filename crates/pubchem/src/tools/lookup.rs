@@ -5,8 +5,9 @@ use model::{Origin, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toolkit::{Keep, LongList, Object, Session, ToolError};
+use upstream::is_pending;
 
-use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, is_pending, some};
+use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, some};
 use crate::client::{PubChem, list_source};
 use crate::identifier::{Identifier, Kind};
 use crate::properties::ByCid;
@@ -61,56 +62,34 @@ struct Row {
     resource: Option<Keep<Origin>>,
 }
 
-/// A failure to get the parent or the spellings does not spoil the answer.
-struct Answer {
+struct Identified {
     resolution: Resolution,
+    /// A failure to get it does not spoil the row.
     parent: Result<Option<Cid>, ToolError>,
-    spellings: Result<Vec<String>, ToolError>,
 }
 
-async fn answer(
+async fn identify(
     pubchem: &PubChem,
     session: &Session,
     resolver: &Resolver<'_>,
     identifier: &Identifier,
-) -> Result<Answer, ToolError> {
+) -> Result<Identified, ToolError> {
     let resolution = resolver.resolve(identifier).await?;
     let parent = match resolution.compound().filter(|compound| compound.may_have_parent()) {
         Some(salt) => pubchem.parent(session, salt.cid).await,
         None => Ok(None),
     };
-    let spellings = match identifier {
-        Identifier::Name(name) if resolution.matches.is_empty() => pubchem.spellings(session, name).await,
-        _ => Ok(Vec::new()),
-    };
-    Ok(Answer { resolution, parent, spellings })
+    Ok(Identified { resolution, parent })
 }
 
 /// Waits until every parent is known, since a batch made earlier would not be the one that the next run makes.
-async fn parents(pubchem: &PubChem, session: &Session, answers: &[Result<Answer, ToolError>]) -> ByCid {
+async fn parents(pubchem: &PubChem, session: &Session, answers: &[Result<Identified, ToolError>]) -> ByCid {
     let parents = || answers.iter().map(|answer| answer.as_ref().and_then(|answer| answer.parent.as_ref()));
     if parents().any(|parent| parent.is_err_and(is_pending)) {
         return ByCid::new();
     }
     let distinct: IndexSet<Cid> = parents().flatten().flatten().copied().collect();
     pubchem.by_cid(session, &Vec::from_iter(distinct), &Selection::identity()).await
-}
-
-fn miss(session: &Session, tally: &mut Tally, answer: &Answer, row: &mut Row) {
-    let mut miss = answer.resolution.miss();
-    row.did_you_mean = some(answer.spellings.iter().flatten().cloned());
-    if let Some(spellings) = &row.did_you_mean {
-        miss.context = format!("did you mean {}?", spellings.join(" | "));
-    }
-    if answer.resolution.read_as == Kind::Name {
-        const WORD_SEARCH: &str = "pubchem_search_compounds with searchType name matches single words of names";
-        session.suggest(WORD_SEARCH);
-        // A failure carries no suggestions.
-        if tally.is_single() {
-            miss.context = format!("{} {WORD_SEARCH}", miss.context).trim_start().to_owned();
-        }
-    }
-    (row.status, row.note) = tally.unanswered(&row.input, &miss);
 }
 
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
@@ -122,7 +101,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     let selection = Selection::of(&input.properties, &["molecularWeight", "smiles"])?;
     let inputs = Inputs::parse(given, |text| Identifier::parse(text, input.identifier_type))?;
     let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
-    let jobs = inputs.distinct.iter().map(|identifier| answer(pubchem, session, &resolver, identifier)).collect();
+    let jobs = inputs.distinct.iter().map(|identifier| identify(pubchem, session, &resolver, identifier)).collect();
     let answers = bulk::each(session, "identifiers", jobs).await;
     let parents = parents(pubchem, session, &answers).await;
 
@@ -132,16 +111,16 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         let mut row = Row { input: text.to_owned(), ..Row::default() };
         match answer {
             Err(error) => (row.status, row.note) = tally.unanswered(text, error),
-            Ok(answer @ Answer { resolution, parent, spellings }) => {
+            Ok(Identified { resolution, parent }) => {
                 row.read_as = Some(resolution.read_as).filter(|kind| Some(*kind) != input.identifier_type);
                 row.parent_cid = parent.clone().unwrap_or_default();
                 let parent_row = row.parent_cid.and_then(|cid| parents.get(&cid));
-                let gaps =
-                    [parent.as_ref().err(), spellings.as_ref().err(), parent_row.and_then(|it| it.as_ref().err())];
+                let gaps = [parent.as_ref().err(), parent_row.and_then(|it| it.as_ref().err())];
                 tally.partly_answered(text, gaps.into_iter().flatten());
                 row.parent_title = parent_row.and_then(|it| it.as_ref().ok()?.as_ref()?.title().map(str::to_owned));
                 if resolution.matches.is_empty() {
-                    miss(session, &mut tally, answer, &mut row);
+                    (row.status, row.note) = resolution.miss(session, &mut tally, text);
+                    row.did_you_mean = resolution.did_you_mean();
                 } else {
                     row.status = if resolution.is_ambiguous { Status::Ambiguous } else { Status::Found };
                     row.note = resolver.note(resolution, text, input.identifier_type.is_none());

@@ -22,6 +22,8 @@ pub fn tools(upstream: &Upstream) -> Vec<Tool> {
     let pubchem = PubChem::new(upstream);
     let tools = [
         Tool::new("pubchem_search_compound_by_identifier", pubchem.clone(), lookup::run)
+            .alias("name", "identifier")
+            .alias("query", "identifier")
             .row_list("identifiers", &[])
             .comma_list("properties")
             .savable()
@@ -38,6 +40,7 @@ pub fn tools(upstream: &Upstream) -> Vec<Tool> {
             .row_list("identifiers", &[])
             .alias("cid", "cids")
             .alias("identifier", "identifiers")
+            .alias("name", "identifiers")
             .savable()
             .refreshable(),
         Tool::new("pubchem_get_annotations", pubchem.clone(), annotations::run),

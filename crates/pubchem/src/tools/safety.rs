@@ -20,6 +20,7 @@ use crate::resolve::{Candidate, Resolution, Resolver, requests_each};
 use crate::tags::Selection;
 
 const SECTION: &str = "GHS Classification";
+const NO_DATA: &str = "PubChem has no classification. That does not mean safe";
 
 /// GHS hazards by source, one row per input. Status noData never means safe.
 #[derive(Deserialize, JsonSchema)]
@@ -59,6 +60,7 @@ struct Row {
     sources: Option<usize>,
     disagreement: Option<String>,
     candidate_cids: Option<Vec<Cid>>,
+    did_you_mean: Option<Vec<String>>,
     note: Option<String>,
     resource: Option<Keep<Origin>>,
 }
@@ -81,26 +83,26 @@ struct BySource {
     resource: Keep<Origin>,
 }
 
-struct Answer {
+struct Assessed {
     resolution: Resolution,
     /// `None` if the input led to no single compound.
     hazards: Option<Fetched<Hazards>>,
 }
 
-async fn answer(
+async fn assess(
     pubchem: &PubChem,
     session: &Session,
     resolver: &Resolver<'_>,
     identifier: &Identifier,
-) -> Result<Answer, ToolError> {
+) -> Result<Assessed, ToolError> {
     let resolution = resolver.resolve(identifier).await?;
-    let Some(compound) = resolution.compound() else { return Ok(Answer { resolution, hazards: None }) };
+    let Some(compound) = resolution.compound() else { return Ok(Assessed { resolution, hazards: None }) };
     let Fetched { value, retrieved_at } = pubchem.view(session, compound.cid, ghs::HEADING, Hazards::of).await?;
     // A compound that was just found by its name or structure exists, even if it has no page yet.
     if matches!(value, Err(Miss::NotFound)) && resolution.read_as == Kind::Cid {
         return Err(no_such_compound());
     }
-    Ok(Answer { resolution, hazards: Some(Fetched { value: accepted(value)?.unwrap_or_default(), retrieved_at }) })
+    Ok(Assessed { resolution, hazards: Some(Fetched { value: accepted(value)?.unwrap_or_default(), retrieved_at }) })
 }
 
 fn keep(compound: &Compound, hazards: &Fetched<Hazards>) -> Keep<Origin> {
@@ -127,6 +129,14 @@ fn joined_row(compound: &Compound, fetched: &Fetched<Hazards>) -> Row {
         resource: Some(keep(compound, fetched)),
         ..Row::default()
     }
+}
+
+/// What the verdict alone would hide.
+fn gaps(compound: &Compound, hazards: &Hazards) -> Vec<String> {
+    const PARTS: &str = "Its parts may have one: pubchem_get_compound with include parent gives the main part";
+    let has_no_data = hazards.status() == Status::NoData;
+    let notes = [has_no_data.then_some(NO_DATA), (has_no_data && compound.may_have_parent()).then_some(PARTS)];
+    notes.into_iter().flatten().map(str::to_owned).chain(hazards.outside_ghs()).collect()
 }
 
 fn by_source(compound: &Compound, fetched: &Fetched<Hazards>) -> impl Iterator<Item = BySource> {
@@ -163,7 +173,7 @@ fn parse(input: Input) -> Result<(Inputs<Identifier>, usize), ToolError> {
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
     let ((inputs, first_guessed), selection) = (parse(input)?, Selection::identity());
     let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
-    let jobs = inputs.distinct.iter().map(|identifier| answer(pubchem, session, &resolver, identifier)).collect();
+    let jobs = inputs.distinct.iter().map(|identifier| assess(pubchem, session, &resolver, identifier)).collect();
     let answers = bulk::each(session, "compounds", jobs).await;
 
     let mut tally = Tally::new(session, inputs.given.len());
@@ -173,10 +183,11 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         let mut row = Row::default();
         match answer {
             Err(error) => (row.status, row.note) = tally.unanswered(text, error),
-            Ok(Answer { resolution, .. }) if resolution.matches.is_empty() => {
-                (row.status, row.note) = tally.unanswered(text, &resolution.miss());
+            Ok(Assessed { resolution, .. }) if resolution.matches.is_empty() => {
+                (row.status, row.note) = resolution.miss(session, &mut tally, text);
+                row.did_you_mean = resolution.did_you_mean();
             }
-            Ok(Answer { resolution, hazards }) => {
+            Ok(Assessed { resolution, hazards }) => {
                 row.status = Status::Ambiguous;
                 if let Some((compound, hazards)) = resolution.compound().zip(hazards.as_ref()) {
                     row = joined_row(compound, hazards);
@@ -184,15 +195,12 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
                         classifications.extend(by_source(compound, hazards));
                     }
                 }
-                let no_data = (row.status == Status::NoData).then(|| {
-                    let warning =
-                        ToolError::new("NO_GHS_DATA", "PubChem has no classification. That does not mean safe");
-                    session.warn(warning.clone().context(text));
-                    warning.message
-                });
-                let outside_ghs = hazards.as_ref().and_then(|hazards| hazards.value.outside_ghs());
                 let doubt = resolver.note(resolution, text, place >= first_guessed);
-                row.note = some([no_data, outside_ghs, doubt].into_iter().flatten()).map(|notes| notes.join(". "));
+                let gaps = resolution.compound().zip(hazards.as_ref()).map(|(it, hazards)| gaps(it, &hazards.value));
+                row.note = some(gaps.into_iter().flatten().chain(doubt)).map(|notes| notes.join(". "));
+                if row.status == Status::NoData {
+                    session.warn(ToolError::new("NO_GHS_DATA", NO_DATA).context(text));
+                }
                 row.candidate_cids = resolution.candidate_cids();
                 candidates.extend(resolution.candidates(text, &selection));
             }

@@ -75,10 +75,10 @@ struct Hits {
 }
 
 fn understood<T>(said: Said<T>) -> Result<Fetched<Option<T>>, ToolError> {
-    match said.value {
+    said.try_map(|answer| match answer {
         Err(Miss::Rejected(reason)) => Err(bad_query(format!("PubChem cannot search for this: {reason}"))),
-        value => Ok(Fetched { value: value.ok(), retrieved_at: said.retrieved_at }),
-    }
+        answer => Ok(answer.ok()),
+    })
 }
 
 /// No total comes back, so one hit more than `most` is asked for: it shows that there are more.

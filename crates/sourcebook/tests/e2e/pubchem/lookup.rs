@@ -81,6 +81,8 @@ fn a_single_miss_is_a_failure_that_offers_spellings() {
     assert!(client.call(LOOKUP, json!({"identifier": "caffiene"})).text().contains("did you mean Caffeine?"));
     let unknown = client.call(LOOKUP, json!({"identifier": "aspirin", "properties": ["MeltingPoint"]}));
     assert!(unknown.code() == "UNKNOWN_PROPERTY" && unknown.text().contains("fingerprint2d"));
+    let loosely = client.call(LOOKUP, json!({"query": "aspirin", "properties": ["CID", "logP"]}));
+    assert_eq!(loosely.data()["compounds"][0]["xlogp"], 1.2);
 }
 
 #[test]

@@ -72,6 +72,7 @@ fn headings_are_listed_and_each_kind_of_miss_has_its_code() {
     let mut miss = |cid: u32, heading| client.call(ANNOTATIONS, json!({"cid": cid, "heading": heading}));
     assert_eq!(miss(2244, "Flash Point").code(), "NO_DATA");
     assert_eq!(miss(406870990, "Density").code(), "COMPOUND_NOT_FOUND");
+    assert_eq!(miss(2244, "ld50").data()["values"][0]["raw"], "LD50 Rat oral 1.5 g/kg");
     let misspelt = miss(2244, "Densty");
     assert!(misspelt.code() == "UNKNOWN_HEADING" && misspelt.text().contains("is Density"));
 }

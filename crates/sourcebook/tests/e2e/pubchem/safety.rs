@@ -90,3 +90,30 @@ fn hazards_outside_the_ghs_show_in_a_row_that_is_not_classified() {
     let notes = ["Hazard classes listed without a GHS classification: Carcinogen", "Read as a CID, not as CAS 50-78-2"];
     assert_eq!(column(&answer.data()["compounds"], "note"), json!(notes));
 }
+
+#[test]
+fn each_usual_slip_is_told_what_to_do() {
+    let product = crate::product();
+    let mut client = product.client();
+    for (arguments, advice) in [
+        (json!({"name": "caffiene"}), "did you mean Caffeine?"),
+        (json!({"identifiers": "benzene, ethanol"}), "give each as an item"),
+        (json!({"identifiers": "71-43-2,64-17-5"}), "give each as an item"),
+        (json!({"identifiers": "C9H8O4"}), "searchType formula"),
+        (json!({"cids": "benzene"}), "pubchem_search_compound_by_identifier"),
+    ] {
+        let answer = client.call(SAFETY, arguments);
+        assert!(answer.is_error() && answer.text().contains(advice), "{}", answer.text());
+    }
+    let list = client.call(SAFETY, json!({"identifiers": ["caffiene", "benzene"]}));
+    assert_eq!(column(&list.data()["compounds"], "didYouMean"), json!([["Caffeine"], null]));
+}
+
+#[test]
+fn a_salt_without_data_points_to_its_parent() {
+    let product = crate::product();
+    product.simulator.stub("pug_view/data/compound/441308/", fault(404, "PUGVIEW.NotFound", "No data found"));
+    let answer = product.client().call(SAFETY, json!({"identifiers": ["metoprolol tartrate", "H-89"]}));
+    let points = |place: usize| answer.data()["compounds"][place]["note"].as_str().unwrap().contains("include parent");
+    assert_eq!([points(0), points(1)], [true, false]);
+}
