@@ -28,6 +28,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use document::{Document, Format, Input, Kind, Metadata, Notice, Reading};
 #[doc(hidden)]
 pub use html::fitting;
+pub use text::one_line;
 pub use unreadable::Unreadable;
 
 /// The largest PDF that is read, and so the most that a caller needs to download.

@@ -114,10 +114,21 @@ pub fn tools(upstream: &Upstream, config: Config) -> Result<Vec<Tool>, ToolError
         contact_email: config.contact_email,
         ignores_robots: config.ignores_robots,
     });
-    let searching = |tool: Tool| tool.comma_list("site").alias("q", "query").alias("sites", "site");
+    let searching = |tool: Tool| {
+        tool.comma_list("site")
+            .alias("q", "query")
+            .alias("sites", "site")
+            .alias("type", "searchType")
+            .alias("limit", "count")
+            .alias("maxResults", "count")
+            .alias("numResults", "count")
+    };
     let mut tools = vec![
         searching(Tool::new("search", web.clone(), search::run)).in_toolset("web"),
-        Tool::new("fetch_content", web.clone(), fetch::run).alias("resource", "url").in_toolset("web"),
+        Tool::new("fetch_content", web.clone(), fetch::run)
+            .alias("resource", "url")
+            .alias("startIndex", "offset")
+            .in_toolset("web"),
     ];
     if web.you_key.is_some() {
         let paid = [

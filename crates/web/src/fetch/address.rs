@@ -7,8 +7,12 @@ use url::Url;
 pub fn parse(given: &str) -> Result<Url, ToolError> {
     let text = given.trim();
     let text = text.strip_prefix('<').and_then(|text| text.strip_suffix('>')).unwrap_or(text);
-    let labelled = text.split_once(':').filter(|(label, _)| label.eq_ignore_ascii_case("doi"));
-    let text = labelled.map_or(text, |(_, doi)| doi.trim_start());
+    let text = match text.split_once(':').map(|(label, id)| (label.to_ascii_lowercase(), id.trim_start())) {
+        Some((label, doi)) if label == "doi" => doi,
+        Some((label, id)) if label == "pmid" => &format!("pubmed.ncbi.nlm.nih.gov/{id}"),
+        Some((label, id)) if label == "cid" => &format!("pubchem.ncbi.nlm.nih.gov/compound/{id}"),
+        _ => text,
+    };
     let start = text.split(['/', '?', '#']).next().unwrap_or_default();
     let is_port = |after: &str| !after.is_empty() && after.bytes().all(|byte| byte.is_ascii_digit());
     let url = match start.split_once(':') {
@@ -69,6 +73,8 @@ mod tests {
             ("example.org?next=https://b.example", "https://example.org/?next=https://b.example"),
             ("10.1000/abc", "https://doi.org/10.1000/abc"),
             ("DOI: 10.1000/a;2-#", "https://doi.org/10.1000/a;2-%23"),
+            ("PMID: 123", "https://pubmed.ncbi.nlm.nih.gov/123"),
+            ("cid:2244", "https://pubchem.ncbi.nlm.nih.gov/compound/2244"),
             ("example.org:443/a", "https://example.org/a"),
             ("HTTP://Bücher.example", "http://xn--bcher-kva.example/"),
         ];

@@ -40,7 +40,7 @@ pub async fn document(
     continues: bool,
 ) -> Result<Document, ToolError> {
     web.upstream.config().guard.check(&url)?;
-    let name = [url.as_str(), ["markdown", "text", "html", "json"][format as usize]];
+    let name = [url.as_str(), &format!("{format:?}")];
     let recalled = web.upstream.recall(session, &name).await;
     let usable = recalled.filter(|memo| continues || memo.retrieved_at + LIFETIME > Timestamp::now());
     if let Some(document) = usable.and_then(|memo| Document::from_bytes(&memo.value)) {

@@ -89,7 +89,10 @@ impl Route {
         let kept: Vec<_> = records.filter_map(|record| record["resource"].as_str()).collect();
         let only = if let [only] = kept[..] { Some(only) } else { None };
         if let Some(uri) = answer.data.get("resource").and_then(Value::as_str).or(only) {
-            return Document::kept(web, session, uri).await;
+            let mut document = Document::kept(web, session, uri).await?;
+            // The tool has just given these warnings itself.
+            document.origin.caveats.clear();
+            return Ok(document);
         }
         let source = answer.data.get("source").and_then(|source| serde_json::from_value(source.clone()).ok());
         let source = source.unwrap_or_else(|| Source::new("NCBI", url.as_str(), jiff::Timestamp::now()));

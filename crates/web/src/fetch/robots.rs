@@ -14,7 +14,7 @@ const AGENT: &str = "Sourcebook";
 const MOST_REDIRECTS: usize = 5;
 const LIFETIME: Duration = Duration::from_hours(24);
 const SILENCE: Duration = Duration::from_secs(8);
-/// Only the first 500 KiB count.
+/// Only the first 500 KiB count, but a longer file is no fault.
 const LARGEST: u64 = 16 << 20;
 const SETTING: &str = "The operator can set SOURCEBOOK_IGNORE_ROBOTS=true";
 

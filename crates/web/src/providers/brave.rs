@@ -11,8 +11,7 @@ use upstream::{Fault, Fetched, Pace, Reply, Request, Service};
 use super::{Place, complaint, with_params};
 use crate::Web;
 use crate::search::hit::{date, marked_text, text, web_address};
-use crate::search::query::Freshness;
-use crate::search::{Batch, Hit, Kind, Query, SafeSearch};
+use crate::search::{Batch, Freshness, Hit, Kind, Query, SafeSearch};
 
 pub struct Account {
     key: SecretString,

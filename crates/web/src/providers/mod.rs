@@ -18,8 +18,7 @@ use url::Url;
 
 use crate::Web;
 use crate::search::locale::Region;
-use crate::search::query::Freshness;
-use crate::search::{Batch, Kind, Query, SafeSearch};
+use crate::search::{Batch, Freshness, Kind, Query, SafeSearch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {

@@ -11,8 +11,8 @@ use url::Url;
 use super::{Place, complaint, with_params};
 use crate::Web;
 use crate::search::hit::{date, text, web_address};
-use crate::search::query::{Freshness, quote_commands};
-use crate::search::{Batch, Hit, Kind, Query};
+use crate::search::query::quote_commands;
+use crate::search::{Batch, Freshness, Hit, Kind, Query};
 
 pub struct Instance {
     pub search_url: Url,

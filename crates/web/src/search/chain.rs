@@ -30,6 +30,10 @@ pub async fn search(
         let advice = "search does every kind if SOURCEBOOK_SEARCH_PROVIDERS has brave, duckduckgo or searxng";
         return Err(ToolError::new("SEARCH_UNSUPPORTED", message).context(advice));
     }
+    let lone_phrases = [&query.exact, &query.excluded].into_iter().filter(|terms| terms.len() == 1).flatten();
+    for phrase in lone_phrases.filter(|phrase| phrase.contains(", ")) {
+        session.warn(ToolError::new("READ_AS", "Read as one phrase; give several as items of a list").context(phrase));
+    }
     let mut failures = Vec::new();
     for (index, provider) in able.iter().enumerate() {
         // A provider that hangs must leave time for the next.

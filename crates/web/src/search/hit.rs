@@ -1,5 +1,6 @@
 //! The one shape that every provider's results take, and what their parsers share.
 
+use extract::one_line;
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -85,33 +86,25 @@ pub fn is_on(url: &Url, site: &str) -> bool {
     url.domain().and_then(|host| host.strip_suffix(site)).is_some_and(|below| below.is_empty() || below.ends_with('.'))
 }
 
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
-
-/// Plain text on one line, unless there is none.
-pub fn tidy(text: &str) -> Option<String> {
-    Some(one_line(text)).filter(|text| !text.is_empty())
-}
-
 /// A field that is plain text.
 pub fn text(field: &Value) -> Option<String> {
-    tidy(field.as_str()?)
+    one_line(field.as_str()?)
 }
 
 /// A field with match marks and entities. Marks go first, so that an escaped `&lt;b&gt;` stays.
 pub fn marked_text(field: &Value) -> Option<String> {
     let text = field.as_str()?;
     match text.contains('<') {
-        true => tidy(&html_escape::decode_html_entities(&MARKS.iter().fold(text.to_owned(), |t, m| t.replace(m, "")))),
-        false => tidy(&html_escape::decode_html_entities(text)),
+        true => {
+            one_line(&html_escape::decode_html_entities(&MARKS.iter().fold(text.to_owned(), |t, m| t.replace(m, ""))))
+        }
+        false => one_line(&html_escape::decode_html_entities(text)),
     }
 }
 
 /// A date as given. An ISO one loses only its fraction of a second, and a time that is exactly midnight.
 pub fn date(given: &str) -> Option<String> {
-    let given = tidy(given)?;
+    let given = one_line(given)?;
     if given.get(..10).is_none_or(|day| day.parse::<Date>().is_err()) {
         return Some(given);
     }

@@ -1,6 +1,7 @@
 //! `search`.
 
 pub mod chain;
+mod freshness;
 pub mod hit;
 pub mod locale;
 pub mod query;
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toolkit::{Keep, Session, ToolError};
 
+pub use self::freshness::Freshness;
 pub use self::hit::{Batch, Hit};
 pub use self::query::{Kind, Query, SafeSearch};
 use crate::Web;

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan};
+use extract::one_line;
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toolkit::ToolError;
 use url::Url;
 
+use super::freshness::Freshness;
 use super::hit::is_on;
 use super::locale::{Country, Language};
 use super::{Hit, Input};
@@ -53,52 +53,10 @@ pub enum Extraction {
     FullPage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Freshness {
-    /// One of [`Self::PERIODS`], by name.
-    Past(&'static str),
-    Between(Date, Date),
-}
-
-impl Freshness {
-    const PERIODS: [(&str, i32); 4] = [("day", 1), ("week", 7), ("month", 31), ("year", 366)];
-
-    fn parse(text: &str) -> Result<Self, ToolError> {
-        let text = text.trim().to_ascii_lowercase();
-        let period = Self::PERIODS.into_iter().find(|(name, _)| *name == text).map(|(name, _)| Self::Past(name));
-        let range = || {
-            let (from, to) = text.split_once("to").or_else(|| text.split_once(".."))?;
-            let (from, to) = (from.trim().parse().ok()?, to.trim().parse().ok()?);
-            (from <= to).then_some(Self::Between(from, to))
-        };
-        period.or_else(range).ok_or_else(|| {
-            ToolError::invalid("freshness must be day, week, month, year or YYYY-MM-DDtoYYYY-MM-DD, earlier date first")
-        })
-    }
-
-    /// As You.com writes it.
-    pub fn spelled(self) -> String {
-        match self {
-            Self::Past(period) => period.to_owned(),
-            Self::Between(from, to) => format!("{from}to{to}"),
-        }
-    }
-
-    /// A period gets a day's grace, since most dates come without a zone.
-    fn admits(self, date: Date, now: Timestamp) -> bool {
-        match self {
-            Self::Between(from, to) => (from..=to).contains(&date),
-            Self::Past(period) => Self::PERIODS.into_iter().any(|(name, days)| {
-                name == period && date.saturating_add((days + 1).days()) >= TimeZone::UTC.to_datetime(now).date()
-            }),
-        }
-    }
-}
-
 /// A host with its subdomains, and perhaps a path on it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
-    pub host: String,
+    host: String,
     path: String,
 }
 
@@ -144,14 +102,13 @@ impl TryFrom<Input> for Query {
         if file_type.as_ref().is_some_and(|name| name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric())) {
             return Err(ToolError::invalid("fileType must be one extension, such as pdf"));
         }
-        let sites = input.site.iter().filter(|site| !site.trim().is_empty());
         Ok(Self {
-            words: super::hit::one_line(&input.query),
+            words: one_line(&input.query).unwrap_or_default(),
             kind: input.search_type.unwrap_or_default(),
             count: input.count.unwrap_or(10),
             offset: input.offset.unwrap_or(0),
             freshness: input.freshness.as_deref().map(Freshness::parse).transpose()?,
-            sites: sites.map(|site| Site::parse(site)).collect::<Result<_, _>>()?,
+            sites: input.site.iter().map(|site| Site::parse(site)).collect::<Result<_, _>>()?,
             file_type,
             language: input.language.as_deref().map(Language::parse).transpose()?,
             country: input.country.as_deref().map(Country::parse).transpose()?,
@@ -166,7 +123,7 @@ impl TryFrom<Input> for Query {
 /// You.com's own server takes `a|b`. A quote inside a phrase would end it and let the rest act as operators.
 fn phrases(given: &[String]) -> Vec<String> {
     let parts = given.iter().flat_map(|terms| terms.split('|'));
-    parts.map(|part| super::hit::one_line(&part.replace('"', " "))).filter(|part| !part.is_empty()).collect()
+    parts.filter_map(|part| one_line(&part.replace('"', " "))).collect()
 }
 
 /// `term`, in quotes unless it is one plain word.
@@ -212,22 +169,7 @@ impl Query {
 
     /// Whether a hit has a date that lies outside `freshness`.
     pub fn is_outdated(&self, hit: &Hit, now: Timestamp) -> bool {
-        let date = hit.date.as_deref().and_then(|date| latest_day(date, now));
-        self.freshness.zip(date).is_some_and(|(freshness, date)| !freshness.admits(date, now))
-    }
-}
-
-/// The latest day that a provider's date can mean: an ISO one, `7/29/2024 10:38:56 AM` or `171 days ago`.
-fn latest_day(date: &str, now: Timestamp) -> Option<Date> {
-    const DAYS: [(&str, u64); 4] = [("day", 1), ("week", 7), ("month", 28), ("year", 365)];
-    match date.split(' ').collect::<Vec<_>>()[..] {
-        [count, unit, "ago"] => {
-            let (_, days) = DAYS.into_iter().find(|(name, _)| unit.starts_with(name))?;
-            let age = Duration::from_hours(24 * u64::from(count.parse::<u16>().ok()?) * days);
-            Some(TimeZone::UTC.to_datetime(now.checked_sub(age).ok()?).date())
-        }
-        [day, _, "AM" | "PM"] => Date::strptime("%m/%d/%Y", day).ok(),
-        _ => date.get(..10)?.parse().ok(),
+        self.freshness.zip(hit.date.as_ref()).is_some_and(|(freshness, date)| freshness.excludes(date, now))
     }
 }
 
@@ -301,14 +243,6 @@ mod tests {
     fn an_excluded_term_is_a_whole_word() {
         assert!(has_term("A Rat study", "rat"));
         assert!(!has_term("The ratio of strata", "rat"));
-    }
-
-    #[test]
-    fn freshness_admits_dates_in_its_span() {
-        let now = "2026-06-15T12:00:00Z".parse().unwrap();
-        let admits = |freshness, date: &str| Freshness::parse(freshness).unwrap().admits(date.parse().unwrap(), now);
-        assert!(admits("week", "2026-06-08") && !admits("week", "2026-06-01"));
-        assert!(admits("2026-01-01 to 2026-01-31", "2026-01-31") && !admits("2026-01-01..2026-01-31", "2026-02-01"));
     }
 
     #[test]

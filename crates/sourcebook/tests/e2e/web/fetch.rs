@@ -210,6 +210,8 @@ fn a_pubmed_link_is_read_through_its_tool_and_keeps_its_retraction() {
     assert_eq!((&answer.data()["resource"], text(answer.data())), (&direct.data()["resource"], text(direct.data())));
     let saved = client.call("fetch_content", json!({"url": answer.data()["resource"]}));
     assert_eq!(saved.data()["flags"], json!(["retracted"]));
+    assert_eq!(answer.warning("NO_FULL_TEXT"), direct.warning("NO_FULL_TEXT"));
+    assert!(saved.warning("NO_FULL_TEXT").is_some());
 
     let found = client.call("fetch_content", json!({"url": "https://pubmed.ncbi.nlm.nih.gov/?term=aspirin"}));
     assert!(text(found.data()).contains("90000002"));

@@ -182,3 +182,13 @@ fn results_that_were_all_filtered_out_are_not_called_no_match() {
     product.simulator.stub("duckduckgo.com", duckduckgo_challenge());
     assert_eq!(product.client().call("search", old).code(), "UPSTREAM_BLOCKED");
 }
+
+#[test]
+fn terms_joined_by_a_comma_are_said_to_be_one_phrase() {
+    let product = crate::product();
+    let mut client = product.client();
+    let mut search = |terms| client.call("search", json!({"query": "tides", "limit": 2, "excludeTerms": terms}));
+    assert!(search("mouse, rat").warning("READ_AS").unwrap().contains("mouse, rat"));
+    let chemical = search("2,4-D");
+    assert!(chemical.warning("READ_AS").is_none() && chemical.data()["count"] == 2);
+}

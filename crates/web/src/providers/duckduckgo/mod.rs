@@ -12,8 +12,8 @@ use upstream::{Answer, Fetched, Pace, Request, Service};
 use super::{Place, with_params};
 use crate::Web;
 use crate::search::locale::Region;
-use crate::search::query::{Freshness, quote_commands};
-use crate::search::{Batch, Kind, Query, SafeSearch};
+use crate::search::query::quote_commands;
+use crate::search::{Batch, Freshness, Kind, Query, SafeSearch};
 
 const TOKEN_LIFETIME: Duration = Duration::from_mins(30);
 

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use dom_query::{Document, Matcher, Selection};
+use extract::one_line;
 use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use upstream::{Fault, Reply};
 use url::Url;
 
-use crate::search::hit::{date, is_on, marked_text, text, tidy, web_address};
+use crate::search::hit::{date, is_on, marked_text, text, web_address};
 use crate::search::{Batch, Hit, Kind};
 
 const REST: Duration = Duration::from_mins(30);
@@ -48,7 +49,7 @@ pub fn page(reply: &Reply) -> Result<Batch, Fault> {
         .map(|selector| Matcher::new(selector).map_err(|_| Fault::unreadable(selector)));
     let (link, snippet, extras) = (link?, snippet?, extras?);
     let row = |result: Selection| {
-        let words = |part: &Matcher| tidy(&result.select_single_matcher(part).text());
+        let words = |part: &Matcher| one_line(&result.select_single_matcher(part).text());
         let Some(url) = result.select_single_matcher(&link).attr("href").and_then(|href| target(&href)) else {
             return Some(None);
         };
