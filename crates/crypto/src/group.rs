@@ -52,7 +52,7 @@ pub fn record(session: &Session, error: ToolError) -> Status {
     if error.code == PAID_ONLY {
         return Status::PaidOnly;
     }
-    let is_pending = error.is_deadline() || error.code == "UPSTREAM_RATE_LIMITED";
+    let is_pending = upstream::is_pending(&error);
     if is_pending {
         let longest = session.state::<Wait>();
         let mut longest = toolkit::lock(&longest.0);

@@ -50,15 +50,28 @@ pub fn tools(upstream: &Upstream, datasets: &Datasets, coingecko_key: Option<Sec
         datasets: datasets.clone(),
         upstream: upstream.clone(),
     });
+    let of_token = |tool: Tool| {
+        tool.alias("token", "id")
+            .alias("coin", "id")
+            .alias("slug", "id")
+            .alias("protocol", "id")
+            .alias("name", "tokenName")
+            .alias("ticker", "tokenTicker")
+            .alias("symbol", "tokenTicker")
+    };
     let all = [
-        Tool::new("token_dossier", crypto.clone(), tools::dossier::run).row_list("ids", &[',']).refreshable(),
+        of_token(Tool::new("token_dossier", crypto.clone(), tools::dossier::run)).row_list("ids", &[',']).refreshable(),
         Tool::new("coingecko_search", crypto.clone(), tools::coingecko_search::run),
-        Tool::new("coingecko_data", crypto.clone(), tools::coingecko_data::run).refreshable(),
-        Tool::new("coingecko_tickers", crypto.clone(), tools::coingecko_tickers::run),
+        of_token(Tool::new("coingecko_data", crypto.clone(), tools::coingecko_data::run))
+            .alias("vsCurrency", "currency")
+            .refreshable(),
+        of_token(Tool::new("coingecko_tickers", crypto.clone(), tools::coingecko_tickers::run)),
         Tool::new("defillama_search", crypto.clone(), tools::defillama_search::run),
-        Tool::new("defillama_data", crypto.clone(), tools::defillama_data::run).alias("slug", "id"),
+        of_token(Tool::new("defillama_data", crypto.clone(), tools::defillama_data::run)),
         Tool::new("crypto_rankings", crypto.clone(), tools::rankings::run),
-        Tool::new("crypto_history", crypto, tools::history::run).gives_image(),
+        of_token(Tool::new("crypto_history", crypto, tools::history::run))
+            .alias("vsCurrency", "currency")
+            .gives_image(),
     ];
     all.into_iter().map(|tool| tool.in_toolset("crypto").read_only().open_world()).collect()
 }

@@ -33,8 +33,7 @@ impl<T> Memo<T> {
         if let Some((_, held)) = held.filter(|_| !session.refresh()) {
             return Ok(held);
         }
-        let Fetched { value, retrieved_at } = fetch.await?;
-        let fetched = Fetched { value: Arc::new(value), retrieved_at };
+        let fetched = fetch.await?.map(Arc::new);
         *lock(&self.0) = Some((subject.clone(), fetched.clone()));
         Ok(fetched)
     }

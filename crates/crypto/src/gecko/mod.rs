@@ -42,12 +42,12 @@ pub fn currency(given: Option<&str>) -> String {
 }
 
 /// What CoinGecko sent for an id, or the error that it has no such id.
-fn known<T>(id: &str, Fetched { value, retrieved_at }: Fetched<Option<T>>) -> Result<Fetched<T>, ToolError> {
+fn known<T>(id: &str, fetched: Fetched<Option<T>>) -> Result<Fetched<T>, ToolError> {
     let unknown = || {
         ToolError::new(crate::resolve::NOT_FOUND, format!("CoinGecko has no coin with the id {id}"))
             .context("It may have been renamed: coingecko_search finds the current id")
     };
-    Ok(Fetched { value: value.ok_or_else(unknown)?, retrieved_at })
+    fetched.try_map(|value| value.ok_or_else(unknown))
 }
 
 pub struct Gecko {

@@ -26,18 +26,18 @@ const POINTS_PER_REQUEST: i64 = 500;
 pub struct Reading {
     #[serde(alias = "timestamp")]
     date: Time,
-    #[serde(alias = "totalLiquidityUSD", alias = "price")]
-    tvl: Number,
+    #[serde(rename = "tvl", alias = "totalLiquidityUSD", alias = "price")]
+    value: Number,
 }
 
 impl Row for Reading {
     fn is_usable(&self) -> bool {
-        self.date.0.is_some() && self.tvl.0.is_some()
+        self.date.0.is_some() && self.value.0.is_some()
     }
 }
 
 pub fn points(readings: &Rows<Reading>) -> Vec<Point> {
-    readings.rows.iter().filter_map(|it| Some(Point { time: it.date.0?, value: it.tvl.0? })).collect()
+    readings.rows.iter().filter_map(|it| Some(Point { time: it.date.0?, value: it.value.0? })).collect()
 }
 
 /// `/protocol/{slug}`. Nearly all of it is series by chain and by token, which are skipped as they stream past.
@@ -68,7 +68,7 @@ impl Raise {
 }
 
 #[derive(Deserialize)]
-pub struct ByCoin<T> {
+struct ByCoin<T> {
     coins: std::collections::HashMap<String, T>,
 }
 
@@ -140,9 +140,7 @@ impl Llama {
         let coin = format!("coingecko:{id}");
         let first = request("coins", &["prices", "first", &coin])?.cache_for(LIFETIME * 24);
         let first = self.get(session, first, read_first_price).await?;
-        let Some(first_time) = first.value else {
-            return Ok(Fetched { value: Vec::new(), retrieved_at: first.retrieved_at });
-        };
+        let Some(first_time) = first.value else { return Ok(first.map(|_| Vec::new())) };
         let (first_day, last_day) = (from.max(first_time).as_second() / DAY, to.as_second() / DAY);
         let part = async |day: i64| {
             let span = POINTS_PER_REQUEST.min(last_day - day + 1);

@@ -106,11 +106,11 @@ impl Llama {
 
     /// DeFiLlama's own total for a parent, in which deposits of one child in another count once.
     pub async fn parent_tvl(&self, session: &Session, slug: &str) -> Result<Fetched<f64>, ToolError> {
-        let Fetched { value, retrieved_at } = self.get(session, request("api", &["tvl", slug])?, read_tvl).await?;
+        let total = self.get(session, request("api", &["tvl", slug])?, read_tvl).await?;
         let missing = || {
             ToolError::new("TOTAL_UNKNOWN", format!("DeFiLlama gives no total for {slug}"))
                 .context("Its children overlap, so their sum would be too high")
         };
-        Ok(Fetched { value: value.ok_or_else(missing)?, retrieved_at })
+        total.try_map(|usd| usd.ok_or_else(missing))
     }
 }

@@ -157,6 +157,12 @@ impl Lists {
         found
     }
 
+    /// Binance is an old name of a chain, and the name of an exchange.
+    pub fn exchanges_named(&self, token: &Token) -> Vec<Match> {
+        let name = token.id().or(token.name()).unwrap_or_default();
+        self.families("name", |it| it.first(|member| &member.category) == Some("CEX") && could_mean(name, &it.name))
+    }
+
     /// Whatever has the ticker, or nearly the name. These are for a person to choose from.
     pub fn near(&self, token: &Token) -> Vec<Match> {
         let texts = [token.id(), token.name(), token.ticker()];

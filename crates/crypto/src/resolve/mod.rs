@@ -169,6 +169,9 @@ fn not_found(code: &'static str, message: String, near: &[Candidate]) -> ToolErr
         format!("{} ({})", it.id, about.join(", "))
     };
     let near: Vec<_> = near.iter().take(MOST_CANDIDATES).map(describe).collect();
-    let advice = if near.is_empty() { String::new() } else { format!("Candidates, by id: {}", near.join(", ")) };
+    let advice = match near.is_empty() {
+        true => "Give one id, name, ticker or contract address, with nothing around it".to_owned(),
+        false => format!("Candidates, by id: {}", near.join(", ")),
+    };
     ToolError::new(code, message).context(advice)
 }

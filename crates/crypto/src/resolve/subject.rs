@@ -67,9 +67,10 @@ impl Lists {
                 Some(Resolved::undecided(Status::Mismatch, candidates(&[named, others].concat())))
             }
             mut agreeing if agreeing.len() == 1 => {
-                if let [(Subject::Protocol(family), _)] = &agreeing[..] {
-                    agreeing.extend(self.named(&Token::of(&format!("chain#{}", family.slug))));
-                }
+                agreeing.extend(match &agreeing[0].0 {
+                    Subject::Protocol(family) => self.named(&Token::of(&format!("chain#{}", family.slug))),
+                    Subject::Chain(_) => self.exchanges_named(token),
+                });
                 self.first_of(agreeing)
             }
             several => Some(Resolved::undecided(Status::Ambiguous, candidates(&several))),

@@ -91,6 +91,10 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     let number = input.page.unwrap_or(1) as usize;
     let Fetched { value: page, retrieved_at } = crypto.gecko.tickers(session, coin.id.as_str(), number).await?;
     let on_this_page = page.tickers.rows.len() + page.tickers.skipped;
+    if on_this_page == 0 && number > 1 {
+        let last = page.total.map(|total| format!("The last is {}", total.div_ceil(PER_PAGE).max(1)));
+        return Err(ToolError::invalid(format!("There is no page {number}")).context(last.unwrap_or_default()));
+    }
     let total_markets = page.total.or((number == 1 && on_this_page < PER_PAGE).then_some(on_this_page));
     if total_markets.is_none() {
         session.warn(ToolError::new("TOTAL_UNKNOWN", "CoinGecko did not say how many markets other pages have"));

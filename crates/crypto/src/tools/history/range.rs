@@ -1,6 +1,7 @@
 //! The span of time that a history is asked for.
 
 use jiff::Timestamp;
+use jiff::tz::Offset;
 use toolkit::ToolError;
 
 use super::Input;
@@ -16,8 +17,10 @@ pub struct Range {
     pub last_days: Option<i64>,
 }
 
+/// The UTC midnight of a date, or of a time such as an answer gives.
 fn day(name: &str, text: &str) -> Result<Timestamp, ToolError> {
-    let date = text.trim().parse::<jiff::civil::Date>().ok().and_then(|date| format!("{date}T00:00Z").parse().ok());
+    let in_utc = text.trim().parse().map(|time| Offset::UTC.to_datetime(time).date());
+    let date = in_utc.or_else(|_| text.trim().parse()).and_then(|date| Offset::UTC.to_timestamp(date.into())).ok();
     date.ok_or_else(|| ToolError::invalid(format!("{name} must be a date written YYYY-MM-DD, not {text}")))
 }
 

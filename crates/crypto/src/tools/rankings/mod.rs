@@ -20,6 +20,8 @@ use crate::names::{holds, key, same_chain, same_name};
 use crate::{Crypto, gecko};
 
 const USUAL_LIMIT: usize = 20;
+/// So many categories or chains fit in an error.
+const MOST_LISTED: usize = 80;
 
 /// Ranked crypto lists. The whole list becomes a dataset for sql.
 #[derive(Deserialize, JsonSchema)]
@@ -63,7 +65,7 @@ enum Kind {
 pub struct Output {
     ranked_by: &'static str,
     chain: Option<String>,
-    /// For the whole market or chain, whatever the other filters. Rows overlap, so it is not their sum.
+    /// For the whole market or chain. Rows overlap, so it is not their sum.
     market_total_usd: Option<f64>,
     left_out: Option<String>,
     total_rows: usize,
@@ -143,8 +145,14 @@ fn one_of<'a>(
     let known = BTreeSet::from_iter(known);
     known.iter().find(|name| is_same(name, given)).map(|name| (*name).to_owned()).ok_or_else(|| {
         let mut near: Vec<_> = known.iter().copied().filter(|name| holds(name, &key(given))).take(20).collect();
-        near.extend(toolkit::names::nearest(given, known.iter().copied()).filter(|_| near.is_empty()));
-        ToolError::invalid(format!("There is no {what} {given}")).context(format!("The nearest: {}", near.join(", ")))
+        let advice = match near.is_empty() && known.len() <= MOST_LISTED {
+            true => format!("All: {}", Vec::from_iter(known.iter().copied()).join(", ")),
+            false => {
+                near.extend(toolkit::names::nearest(given, known.iter().copied()).filter(|_| near.is_empty()));
+                format!("The nearest: {}", near.join(", "))
+            }
+        };
+        ToolError::invalid(format!("There is no {what} {given}")).context(advice)
     })
 }
 
@@ -212,6 +220,8 @@ pub async fn run(crypto: &Arc<Crypto>, session: &Session, input: Input) -> Resul
     };
     let resource = Keep(Origin::new(ranking.source.clone(), format!("{}: {table}", ranking.titled(on, category))));
     let Ranking { ranked_by, market_total_usd, left_out, source, .. } = ranking;
+    // Beside one category's rows it would read as that category's total.
+    let market_total_usd = market_total_usd.filter(|_| category.is_none());
     let has_own_pegs = rows.iter().any(|row| row["priceInPeg"].is_number());
     let credit = (source.provider == "CoinGecko" || has_own_pegs).then_some(gecko::CREDIT);
     Ok(Output { ranked_by, chain, market_total_usd, left_out, total_rows, rows, dataset, source, credit, resource })

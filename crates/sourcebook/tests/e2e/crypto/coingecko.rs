@@ -130,3 +130,9 @@ fn keyless_calls_stay_within_five_a_minute_and_say_when_to_try_again() {
     assert!(answers[5].error()["contexts"][0].as_str().unwrap().starts_with("Try again in "));
     assert_eq!((product.simulator.requests().len(), product.simulator.over_limit()), (5, 0));
 }
+
+#[test]
+fn a_page_past_the_last_is_not_taken_for_no_markets() {
+    let answer = product().client().call("coingecko_tickers", json!({"id": "bitcoin", "page": 4}));
+    assert!(answer.code() == "INVALID_ARGUMENT" && answer.text().contains("The last is 3"), "{}", answer.text());
+}

@@ -98,3 +98,9 @@ fn odd_rows_are_counted_and_a_second_process_makes_no_request() {
     }
     assert_eq!(product.simulator.requests().len(), 2);
 }
+
+#[test]
+fn a_chain_found_by_an_exchanges_name_has_the_exchange_as_a_rival() {
+    let answer = product().client().call("defillama_data", json!({"id": "Binance"}));
+    assert_eq!([&answer.data()["id"], &answer.data()["rivals"][0]["id"]], ["chain#bsc", "binance-cex"]);
+}

@@ -111,6 +111,8 @@ fn tvl_is_of_a_chain_or_of_all_defi_and_starts_at_its_first_reading() {
     let all = client.call("crypto_history", json!({"kind": "tvl", "from": "2017-01-01", "to": "2018-01-31"}));
     assert_eq!((date(&all.data()["start"]), date(&all.data()["end"])), ("2018-01-02", "2018-01-31"));
     assert!(all.data()["changePct"].is_number());
+    let times = json!({"kind": "tvl", "from": all.data()["start"]["time"], "to": "2018-01-30T23:30:00-05:00"});
+    assert_eq!(client.call("crypto_history", times).data()["points"], all.data()["points"]);
 }
 
 #[test]
@@ -128,5 +130,6 @@ fn a_range_that_cannot_be_served_says_why() {
         (arguments["kind"], arguments["id"]) = ("tvl".into(), "aave".into());
         assert_eq!(client.call("crypto_history", arguments.clone()).code(), code, "{arguments}");
     }
+    assert_eq!(client.call("crypto_history", json!({"id": "aave"})).error()["contexts"][0], "One of price, tvl");
     assert_eq!(client.call("crypto_history", json!({"kind": "price", "id": "matic-network"})).code(), "NO_HISTORY");
 }

@@ -35,12 +35,19 @@ fn a_filter_that_cannot_apply_is_an_error_and_not_an_empty_list() {
     for (arguments, advice) in [
         (json!({"kind": "fees", "chain": "Etherium"}), "Ethereum"),
         (json!({"kind": "protocols", "category": "Lend"}), "Lending"),
+        (json!({"kind": "protocols", "category": "defi"}), "Lending, "),
         (json!({"kind": "coins", "category": "layer"}), "layer-1"),
         (json!({"kind": "trending", "chain": "Base"}), "takes no chain"),
     ] {
         let answer = client.call("crypto_rankings", arguments);
         assert!(answer.code() == "INVALID_ARGUMENT" && answer.text().contains(advice), "{}", answer.text());
     }
+}
+
+#[test]
+fn the_whole_markets_total_is_not_shown_beside_one_category() {
+    let lending = ranking(json!({"kind": "protocols", "category": "Lending"}));
+    assert!(lending["rows"][0]["id"] == "aave" && lending["marketTotalUsd"].is_null());
 }
 
 #[test]

@@ -17,6 +17,8 @@ fn an_id_slug_address_name_or_ticker_finds_the_same_token_in_every_tool() {
         json!({"id": address}),
         json!({"id": format!("ethereum:{address}")}),
         json!({"token_name": "aave"}),
+        json!({"protocol": "aave"}),
+        json!({"symbol": "AAVE"}),
         json!({"tokenTicker": "$aave"}),
         json!({"tokenName": "Aave Protocol", "tokenTicker": "AAVE"}),
     ];
