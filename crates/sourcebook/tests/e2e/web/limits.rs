@@ -207,3 +207,12 @@ fn a_small_pdf_that_unpacks_to_too_much_is_refused() {
         assert_eq!(refusal(&product), "CONTENT_TOO_LARGE");
     }
 }
+
+#[test]
+#[ignore = "reads 30 MB of HTML, which is slow in a debug build"]
+fn a_page_just_under_the_byte_limit_is_read_to_its_end() {
+    let product = crate::product().with("SOURCEBOOK_CALL_SECONDS", "170").capped(512, 120);
+    let answer =
+        product.client().call("fetch_content", json!({"url": "https://docs.example/long/150000", "query": "150000"}));
+    assert!(answer.text().contains("Paragraph 150000 "), "{}", answer.text());
+}
