@@ -43,7 +43,7 @@ fn an_endless_history_is_refused() {
     product.simulator.stub("/protocol/uniswap", Reply::text(" ".repeat(1 << 20)));
     product.simulator.inject("/protocol/uniswap", [Fault::Endless(Duration::ZERO)]);
     let run = product.run(&HISTORY);
-    assert!(run.stderr.contains("REPLY_TOO_LARGE") && run.stderr.contains("1024"), "{run:?}");
+    assert!(run.stdout.contains("REPLY_TOO_LARGE") && run.stdout.contains("1024 MiB"), "{run:?}");
 }
 
 #[test]
