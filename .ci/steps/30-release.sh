@@ -1,8 +1,6 @@
 # The later steps drive this build.
-source .ci/tools.sh
-need_apt valgrind
 cargo build --release --locked -p sourcebook-testbed
-packaging/build-release
+cargo build --release --locked -p sourcebook
 
 # The toolkit must stand alone, with no database and no HTTP client.
 if cargo tree --locked -p sourcebook-toolkit -e normal | grep -E 'sqlite|postgres|reqwest'; then

@@ -13,7 +13,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-24.04, platform: linux-x64, binary: sourcebook }
+          - { runner: ubuntu-22.04, platform: linux-x64, binary: sourcebook }
           - { runner: ubuntu-22.04-arm, platform: linux-arm64, binary: sourcebook }
           - { runner: macos-15, platform: darwin-arm64, binary: sourcebook }
           - { runner: macos-15-intel, platform: darwin-x64, binary: sourcebook }
@@ -28,12 +28,6 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup update stable
-      - name: Order the start-up functions
-        if: matrix.platform == 'linux-x64'
-        run: |
-          sudo apt-get update && sudo apt-get install -y valgrind
-          packaging/build-release
-          echo "SOURCEBOOK_LINK_ARGUMENTS=$PWD/target/link-order/arguments" >> "$GITHUB_ENV"
       - name: Build the wheel and the bundle
         run: |
           pip install maturin

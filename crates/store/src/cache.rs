@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use crate::db::Tx;
-use crate::{Body, Error, Result, Store, params};
+use crate::{Body, Error, Result, Spool, Store, params};
 
 pub(crate) const SCHEMA: &str = "
     CREATE TABLE cache_entries (
@@ -26,6 +26,8 @@ pub(crate) const SCHEMA: &str = "
     INSERT INTO cache_total VALUES (0);";
 
 const CHUNK_BYTES: u64 = 256 << 10;
+/// The most stored bytes that count as a few small rows.
+const SMALL_ENTRY: i64 = 32 << 10;
 /// What an entry's rows and index entries take besides its data.
 const ENTRY_OVERHEAD: i64 = 300;
 
@@ -66,41 +68,17 @@ impl Cache<'_> {
         &self,
         key: &str,
         call: &str,
-        wanted: impl FnOnce(bool, bool) -> bool + Send + 'static,
+        wanted: impl Fn(bool, bool) -> bool + Copy + Send + 'static,
     ) -> Result<Option<Hit>> {
-        let (key, call, mut spool) = (key.to_owned(), call.to_owned(), self.store.spool());
-        let read = move |tx: &mut dyn Tx| {
-            let sql = "SELECT status, headers, chunks, fetched_at, expires_at,
-                           (SELECT until FROM cache_pins WHERE call = ?2 AND key = ?1)
-                       FROM cache_entries WHERE key = ?1";
-            let Some(mut row) = tx.first(sql, params![&key, &call])? else { return Ok(None) };
-            let (status, headers, chunks): (i64, String, i64) = (row.take()?, row.take()?, row.take()?);
-            let (fetched_at, expires_at, pinned_until): (i64, i64, Option<i64>) =
-                (row.take()?, row.take()?, row.take()?);
-            let now = tx.now()?;
-            // An entry from the future means that the clock was set back, so its age is unknown.
-            let fresh = (fetched_at - 5000..expires_at).contains(&now);
-            let pinned = pinned_until.is_some_and(|until| now < until);
-            if !wanted(fresh, pinned) {
-                return Ok(None);
-            }
-            for place in 0..chunks {
-                let chunk =
-                    tx.first("SELECT data FROM cache_chunks WHERE key = ?1 AND place = ?2", params![&key, place])?;
-                let Some(mut chunk) = chunk else { return Ok(None) };
-                spool.push(
-                    &lz4_flex::block::decompress_size_prepended(&chunk.take::<Vec<u8>>()?).map_err(Error::damaged)?,
-                )?;
-            }
-            let entry = Entry {
-                status: status as u16,
-                headers: serde_json::from_str(&headers).map_err(Error::damaged)?,
-                body: spool.finish()?,
-                fetched_at: Timestamp::from_millisecond(fetched_at).map_err(Error::damaged)?,
-            };
-            Ok(Some(Hit { entry, fresh, pinned }))
+        let look_up = |largest| {
+            let (key, call, spool) = (key.to_owned(), call.to_owned(), self.store.spool());
+            move |tx: &mut dyn Tx| look_up(tx, &key, &call, &wanted, largest, spool)
         };
-        self.store.cache.read(read).await
+        let found = match self.store.cache.read_few(look_up(SMALL_ENTRY)).await? {
+            Found::Larger => self.store.cache.read(look_up(i64::MAX)).await?,
+            found => found,
+        };
+        Ok(if let Found::Hit(hit) = found { Some(hit) } else { None })
     }
 
     /// Stores an entry, with its pin if it has one, and evicts others if the cache is then over its cap.
@@ -149,6 +127,50 @@ impl Cache<'_> {
     pub async fn shrink_to(&self, bytes: u64) -> Result<()> {
         self.store.cache.write(move |tx| tx.lock("cache").and_then(|()| evict(tx, bytes as i64))).await
     }
+}
+
+enum Found {
+    Nothing,
+    Larger,
+    Hit(Hit),
+}
+
+fn look_up(
+    tx: &mut dyn Tx,
+    key: &str,
+    call: &str,
+    wanted: &dyn Fn(bool, bool) -> bool,
+    largest: i64,
+    mut spool: Spool,
+) -> Result<Found> {
+    let sql = "SELECT status, headers, chunks, size, fetched_at, expires_at,
+                   (SELECT until FROM cache_pins WHERE call = ?2 AND key = ?1)
+               FROM cache_entries WHERE key = ?1";
+    let Some(mut row) = tx.first(sql, params![key, call])? else { return Ok(Found::Nothing) };
+    let (status, headers, chunks, size): (i64, String, i64, i64) = (row.take()?, row.take()?, row.take()?, row.take()?);
+    let (fetched_at, expires_at, pinned_until): (i64, i64, Option<i64>) = (row.take()?, row.take()?, row.take()?);
+    let now = tx.now()?;
+    // An entry from the future means that the clock was set back, so its age is unknown.
+    let fresh = (fetched_at - 5000..expires_at).contains(&now);
+    let pinned = pinned_until.is_some_and(|until| now < until);
+    if !wanted(fresh, pinned) {
+        return Ok(Found::Nothing);
+    }
+    if size > largest {
+        return Ok(Found::Larger);
+    }
+    for place in 0..chunks {
+        let chunk = tx.first("SELECT data FROM cache_chunks WHERE key = ?1 AND place = ?2", params![key, place])?;
+        let Some(mut chunk) = chunk else { return Ok(Found::Nothing) };
+        spool.push(&lz4_flex::block::decompress_size_prepended(&chunk.take::<Vec<u8>>()?).map_err(Error::damaged)?)?;
+    }
+    let entry = Entry {
+        status: status as u16,
+        headers: serde_json::from_str(&headers).map_err(Error::damaged)?,
+        body: spool.finish()?,
+        fetched_at: Timestamp::from_millisecond(fetched_at).map_err(Error::damaged)?,
+    };
+    Ok(Found::Hit(Hit { entry, fresh, pinned }))
 }
 
 fn write_chunks(tx: &mut dyn Tx, key: &str, body: &Body) -> Result<(i64, i64)> {

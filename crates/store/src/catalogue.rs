@@ -103,9 +103,14 @@ pub(crate) fn persist(draft: TempPath, path: &Path) -> Result<()> {
     let on_disk = std::fs::File::options().write(true).open(&draft).and_then(|file| file.sync_all());
     match on_disk.and_then(|()| Ok(draft.persist(path)?)) {
         // Another call got there first, and Windows does not replace a file that is open.
-        Err(_) if path.exists() => Ok(()),
-        outcome => outcome.map_err(|error| Error::io(path, &error)),
+        Err(_) if path.exists() => {}
+        outcome => outcome.map_err(|error| Error::io(path, &error))?,
     }
+    // Or a power cut could undo the rename and leave the listing. Windows and some file systems cannot do this.
+    if let Some(Ok(folder)) = path.parent().map(std::fs::File::open) {
+        folder.sync_all().ok();
+    }
+    Ok(())
 }
 
 fn is_listed(tx: &mut dyn Tx, file: &str) -> Result<bool> {

@@ -127,5 +127,5 @@ pub(crate) async fn copy(store: &Store, file: &str, path: &Path) -> Result<()> {
         files_older_than(&folder, UNUSED_COPY).for_each(|unused| drop(std::fs::remove_file(unused)));
         persist(draft, &path)
     };
-    tokio::task::spawn_blocking(finish).await.map_err(Error::damaged)?
+    toolkit::off_thread(finish).await.map_err(Error::damaged)?
 }

@@ -32,6 +32,7 @@ pub(crate) const SUMMARY: &str = "s.id, s.chars, s.upstream_base, s.origin";
 const URI_PREFIX: &str = "research://resource/";
 /// The time of last use is kept to the day, so that reading a source again is usually not a write.
 const USE_PRECISION_MS: i64 = 86_400_000;
+const FEW_SOURCES: usize = 25;
 
 /// A document to keep.
 #[derive(Clone, Debug)]
@@ -126,7 +127,10 @@ impl Sources<'_> {
             }
             Ok((owner, research, unsaved))
         };
-        let (owner, research, unsaved) = self.store.library.read(select).await?;
+        let (owner, research, unsaved) = match ids.len() {
+            ..=FEW_SOURCES => self.store.library.read_few(select).await?,
+            _ => self.store.library.read(select).await?,
+        };
         if unsaved.is_empty() {
             return Ok((ids, false));
         }

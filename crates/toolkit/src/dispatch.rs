@@ -174,8 +174,9 @@ async fn expand_columns(session: &Session, tool: &Tool, given: &mut Value) -> Re
 }
 
 async fn success(session: &Session, mut data: Object) -> Success {
-    let room =
-        session.budget().map(|budget| budget.saturating_sub(fit::object_size(&remarks(session))).max(budget / 2));
+    let room = session
+        .budget()
+        .map(|budget| budget.saturating_sub(fit::object_size(&remarks(session), budget)).max(budget / 2));
     fit::keep_and_fit(session, &mut data, room).await;
     // Remarks come first, where neither a reader nor a client that cuts long results can miss them.
     let mut all = remarks(session);

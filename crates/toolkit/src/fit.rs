@@ -20,25 +20,33 @@ pub(crate) fn json_width(c: char) -> usize {
     }
 }
 
-/// The length of a value as compact JSON, in characters.
-pub(crate) fn size(value: &Value) -> usize {
+/// The length of a value as compact JSON, in characters. Counting stops once it passes `limit`.
+fn size(value: &Value, limit: usize) -> usize {
     match value {
         Value::String(text) => 2 + text_size(text),
-        Value::Array(items) => 2 + items.iter().map(|item| size(item) + 1).sum::<usize>(),
+        Value::Array(items) => 2 + rows_size(items, limit),
         Value::Object(_) if origin_of(value).is_some() => URI_CHARS,
-        Value::Object(object) => long_list::pack_text(value).map_or_else(|| object_size(object), str::len),
+        Value::Object(object) => long_list::pack_text(value).map_or_else(|| object_size(object, limit), str::len),
         scalar => scalar.to_string().len(),
     }
+}
+
+fn rows_size(rows: &[Value], limit: usize) -> usize {
+    sum_past(limit, rows.iter().map(|row| size(row, limit) + 1))
+}
+
+pub(crate) fn object_size(object: &Object, limit: usize) -> usize {
+    2 + sum_past(limit, object.iter().map(|(name, value)| name.len() + 4 + size(value, limit)))
+}
+
+fn sum_past(limit: usize, mut sizes: impl Iterator<Item = usize>) -> usize {
+    sizes.try_fold(0, |sum, size| if sum > limit { None } else { Some(sum + size) }).unwrap_or(limit + 1)
 }
 
 fn text_size(text: &str) -> usize {
     // With no early exit this check is vectorised, and most text passes it.
     let is_plain = text.bytes().fold(true, |plain, byte| plain & (byte >= b' ') & (byte != b'"') & (byte != b'\\'));
     if is_plain { text.chars().count() } else { text.chars().map(json_width).sum() }
-}
-
-pub(crate) fn object_size(object: &Object) -> usize {
-    2 + object.iter().map(|(name, value)| name.len() + 4 + size(value)).sum::<usize>()
 }
 
 /// Removes null fields at every depth: absent is the one way to say "not known".
@@ -57,7 +65,7 @@ pub(crate) fn drop_nulls(value: &mut Value) {
 
 /// Keeps what will be shown of `data`, and brings it within `room` characters.
 pub(crate) async fn keep_and_fit(session: &Session, data: &mut Object, room: Option<usize>) {
-    let Some(room) = room.filter(|room| object_size(data) > *room) else {
+    let Some(room) = room.filter(|room| object_size(data, *room) > *room) else {
         return hooks::keep_shown(session, data).await;
     };
     let room = room.saturating_sub(NOTICE_CHARS);
@@ -67,7 +75,7 @@ pub(crate) async fn keep_and_fit(session: &Session, data: &mut Object, room: Opt
     }
     let dataset = shorten_lists(session, data, room).await;
     hooks::keep_shown(session, data).await;
-    trim(session, data, room.saturating_sub(dataset.as_ref().map_or(0, size)));
+    trim(session, data, room.saturating_sub(dataset.as_ref().map_or(0, |it| size(it, room))));
     if let Some(dataset) = dataset {
         data.insert(if data.contains_key("dataset") { "overflow" } else { "dataset" }.into(), dataset);
     }
@@ -75,9 +83,8 @@ pub(crate) async fn keep_and_fit(session: &Session, data: &mut Object, room: Opt
 
 /// Hands every list to the save hook and leaves its first rows.
 pub(crate) async fn save(session: &Session, name: &str, data: &mut Object) -> Result<(), ToolError> {
-    let (mut found, mut whole, mut cut) = (Vec::new(), Vec::new(), Vec::new());
-    find_lists(data, "", &mut found);
-    for (name, rows) in found {
+    let (mut whole, mut cut) = (Vec::new(), Vec::new());
+    for (name, rows) in lists(data) {
         if rows.len() > SAVED_PREVIEW {
             cut.push(format!("{name} shows {SAVED_PREVIEW} of {}", long_list::count(rows)));
         }
@@ -94,12 +101,12 @@ fn first_rows_only() -> ToolError {
 }
 
 /// Hands the longest lists to the overflow hook and leaves their first rows. Gives the hook's description.
-async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Option<Value> {
-    let mut rest = object_size(data);
-    let mut found = Vec::new();
-    find_lists(data, "", &mut found);
-    let mut sized: Vec<_> = found.into_iter().map(|(name, rows)| (rows.iter().map(size).sum(), name, rows)).collect();
-    sized.sort_by_key(|(size, ..): &(usize, _, _)| std::cmp::Reverse(*size));
+async fn shorten_lists<'a>(session: &Session, data: &'a mut Object, room: usize) -> Option<Value> {
+    let without_lists = size_without_lists(data, room);
+    let measure = |(name, rows): (String, &'a mut Vec<Value>)| (rows_size(rows, room).min(room + 1), name, rows);
+    let mut sized: Vec<_> = lists(data).into_iter().map(measure).collect();
+    sized.sort_by_key(|(size, _, rows)| std::cmp::Reverse((*size, rows.len())));
+    let mut rest = without_lists + sized.iter().map(|(size, ..)| size).sum::<usize>();
 
     let mut whole = Vec::new();
     let mut shown = Vec::new();
@@ -107,7 +114,7 @@ async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Opt
         if rest <= room / 2 || list_size < room / 16 {
             break;
         }
-        rest = rest.saturating_sub(list_size + rows.len());
+        rest -= list_size;
         let first_rows = rows[..rows_within(rows, room)].to_vec();
         let total = long_list::count(rows);
         whole.push(List::new(&name, std::mem::replace(rows, first_rows)));
@@ -121,11 +128,11 @@ async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Opt
         None
     });
 
-    let mut left = room.saturating_sub(rest + dataset.as_ref().map_or(0, size));
+    let mut left = room.saturating_sub(rest + dataset.as_ref().map_or(0, |it| size(it, room)));
     // Smallest first, so that what one does not use goes to the next.
     for (others, (name, total, rows)) in shown.into_iter().enumerate().rev() {
         rows.truncate(rows_within(rows, left / (others + 1)));
-        left = left.saturating_sub(rows.iter().map(|row| size(row) + 1).sum());
+        left = left.saturating_sub(rows_size(rows, left));
         let count = long_list::count(rows);
         if count < total {
             let warning = match dataset {
@@ -136,6 +143,20 @@ async fn shorten_lists(session: &Session, data: &mut Object, room: usize) -> Opt
         }
     }
     dataset
+}
+
+fn size_without_lists(data: &mut Object, limit: usize) -> usize {
+    let taken: Vec<_> = lists(data).into_iter().map(|(_, rows)| std::mem::take(rows)).collect();
+    let size = object_size(data, limit);
+    lists(data).into_iter().zip(taken).for_each(|((_, place), rows)| *place = rows);
+    size
+}
+
+/// The lists of a result that are not inside another, each with its name.
+fn lists(data: &mut Object) -> Vec<(String, &mut Vec<Value>)> {
+    let mut found = Vec::new();
+    find_lists(data, "", &mut found);
+    found
 }
 
 fn find_lists<'a>(object: &'a mut Object, prefix: &str, found: &mut Vec<(String, &'a mut Vec<Value>)>) {
@@ -152,7 +173,7 @@ fn find_lists<'a>(object: &'a mut Object, prefix: &str, found: &mut Vec<(String,
 fn rows_within(rows: &[Value], room: usize) -> usize {
     let mut used = 0;
     let fitting = rows.iter().take_while(|row| {
-        used += size(row) + 1;
+        used += size(row, room) + 1;
         used <= room
     });
     fitting.count().max(1).min(rows.len())
@@ -162,7 +183,7 @@ fn rows_within(rows: &[Value], room: usize) -> usize {
 fn trim(session: &Session, data: &mut Object, room: usize) {
     let mut cap = room;
     let mut cuts = indexmap::IndexMap::new();
-    while object_size(data) > room && cap >= SHORTEST_CUT {
+    while object_size(data, room) > room && cap >= SHORTEST_CUT {
         cap = cap * 3 / 4;
         data.iter_mut().for_each(|(name, value)| cap_value(name, value, cap, true, &mut cuts));
     }

@@ -67,6 +67,7 @@ mod secrets;
 mod session;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tool;
 
 pub use async_trait::async_trait;
@@ -85,12 +86,8 @@ pub use registry::{Options, Registry};
 pub use resource::{Resource, Variables};
 pub use secrets::redact;
 pub use session::{Event, Session};
+pub use threads::{lock, off_thread};
 pub use tool::Tool;
 
 /// A JSON object: the arguments of a call, a result or a schema.
 pub type Object = serde_json::Map<String, serde_json::Value>;
-
-/// Locks a mutex whose data stays valid even if a tool panicked while holding it.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

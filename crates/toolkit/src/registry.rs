@@ -42,6 +42,8 @@ pub struct Options {
     pub listed_tools: Option<Vec<String>>,
     /// Ways to print a result on a command line, besides Markdown and JSON.
     pub cli_formats: &'static [crate::cli::Format],
+    /// What [`Registry::schemas`] gave for the same tools, or nothing. It spares deriving them at every start.
+    pub schemas: &'static str,
     /// The application's steps in every call.
     pub hooks: Arc<dyn Hooks>,
 }
@@ -62,6 +64,7 @@ impl Options {
             secrets: Vec::new(),
             listed_tools: None,
             cli_formats: &[],
+            schemas: "",
             hooks: Arc::new(NoHooks),
         }
     }
@@ -110,6 +113,7 @@ impl Registry {
             tool.project = ProjectArgument::Optional;
         }
         tool.cli_formats = self.options.cli_formats;
+        tool.find_schemas_in(self.options.schemas);
         self.tools.push(tool);
         Ok(())
     }
@@ -145,6 +149,11 @@ impl Registry {
     /// Every tool, listed or not.
     pub fn tools(&self) -> &[Tool] {
         &self.tools
+    }
+
+    /// The schemas that are derived from the tools' types, for [`Options::schemas`].
+    pub fn schemas(&self) -> String {
+        self.tools.iter().map(Tool::schemas).collect()
     }
 
     /// The tools that `caller` is shown.

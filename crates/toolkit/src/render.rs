@@ -247,10 +247,16 @@ fn escape(out: &mut String, text: &str, place: Place) {
     if as_code {
         return out.extend(["`", &text, "`"]);
     }
-    for (at, c) in text.char_indices() {
+    let mut copied = 0;
+    let may_change = |byte| matches!(byte, b'<' | b'(' | b'`' | b'*' | b'\\' | b'|' | b'\n' | b'\t');
+    for (at, byte) in text.bytes().enumerate().filter(|(_, byte)| may_change(*byte)) {
+        let c = char::from(byte);
+        out.push_str(&text[copied..at]);
         if is_markup(&text, at, c) || (c == '|' && place == Place::Cell) {
             out.push('\\');
         }
         out.push(if matches!(c, '\n' | '\t') { ' ' } else { c });
+        copied = at + 1;
     }
+    out.push_str(&text[copied..]);
 }

@@ -6,6 +6,23 @@ use serde_json::{Value, json};
 
 use crate::Object;
 
+/// A schema that comes from a type.
+pub(crate) struct Derived {
+    derive: fn() -> Object,
+    /// Its JSON from an earlier run, which is several times quicker to read than to derive.
+    pub stored: Option<&'static str>,
+}
+
+impl Derived {
+    pub fn by(derive: fn() -> Object) -> Self {
+        Self { derive, stored: None }
+    }
+
+    pub fn get(&self) -> Object {
+        self.stored.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(self.derive)
+    }
+}
+
 pub(crate) fn input<T: JsonSchema>() -> Object {
     portable_root(settings().for_deserialize().into_generator().into_root_schema_for::<T>().to_value())
 }

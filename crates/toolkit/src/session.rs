@@ -292,7 +292,6 @@ impl Session {
 
     /// Runs CPU-heavy or blocking work off the async threads, under this call's log span.
     pub async fn blocking<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ToolError> {
-        let span = tracing::Span::current();
-        tokio::task::spawn_blocking(move || span.in_scope(work)).await.map_err(ToolError::internal)
+        crate::off_thread(work).await
     }
 }

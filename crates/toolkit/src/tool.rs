@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::Spellings;
 use crate::handler::Bound;
+use crate::schema::Derived;
 use crate::{Handler, Object, Session, ToolError, schema};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,10 +39,10 @@ pub struct Tool {
     pub(crate) spellings: Spellings,
     pub(crate) cli_formats: &'static [crate::cli::Format],
     pub(crate) run: Box<dyn Bound<Object, Value>>,
-    derive_input: fn() -> Object,
-    derive_output: fn() -> Object,
-    derive_outline: fn() -> Object,
-    // Derived on first use, so that a command line pays only for the tool that it runs.
+    own_input: Derived,
+    own_output: Derived,
+    own_outline: Derived,
+    // Made on first use, so that a command line pays only for the tool that it runs.
     input: OnceLock<(String, Arc<Object>)>,
     output: OnceLock<Arc<Object>>,
     outline: OnceLock<Arc<Object>>,
@@ -83,9 +84,9 @@ impl Tool {
             spellings: Spellings::default(),
             cli_formats: &[],
             run: Box::new(Typed((state, run), PhantomData)),
-            derive_input: schema::input::<I>,
-            derive_output: schema::output::<O>,
-            derive_outline: schema::outline::<O>,
+            own_input: Derived::by(schema::input::<I>),
+            own_output: Derived::by(schema::output::<O>),
+            own_outline: Derived::by(schema::outline::<O>),
             input: OnceLock::new(),
             output: OnceLock::new(),
             outline: OnceLock::new(),
@@ -268,17 +269,28 @@ impl Tool {
     /// The schema of the tool's own result fields. The registry may add `warnings`, `suggestions`, `errors`,
     /// `complete` and `dataset` to any result.
     pub fn output_schema(&self) -> &Arc<Object> {
-        self.output.get_or_init(|| Arc::new((self.derive_output)()))
+        self.output.get_or_init(|| Arc::new(self.own_output.get()))
     }
 
     /// What clients are sent of [`Self::output_schema`]. Whole schemas would double the tool list and its cost.
     pub(crate) fn output_outline(&self) -> &Arc<Object> {
-        self.outline.get_or_init(|| Arc::new((self.derive_outline)()))
+        self.outline.get_or_init(|| Arc::new(self.own_outline.get()))
+    }
+
+    /// One line: the name, the input schema and the outline, with a tab between them.
+    pub(crate) fn schemas(&self) -> String {
+        format!("{}\t{}\t{}\n", self.name, json!(self.own_input.get()), json!(self.own_outline.get()))
+    }
+
+    /// Uses the tool's own line, if there is one, of what [`Self::schemas`] gave earlier.
+    pub(crate) fn find_schemas_in(&mut self, lines: &'static str) {
+        let own = lines.lines().find_map(|line| line.strip_prefix(&self.name)?.strip_prefix('\t')?.split_once('\t'));
+        (self.own_input.stored, self.own_outline.stored) = own.unzip();
     }
 
     fn input(&self) -> &(String, Arc<Object>) {
         self.input.get_or_init(|| {
-            let mut input = (self.derive_input)();
+            let mut input = self.own_input.get();
             let description = schema::text(&input, "description").to_owned() + &self.note;
             input.shift_remove("description");
             if let Some(properties) = schema::properties_mut(&mut input) {

@@ -23,6 +23,14 @@ impl<T> Answer<T> {
         value
     }
 
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
+        match self {
+            Self::Found(value) => Answer::Found(change(value)),
+            Self::Absent(value) => Answer::Absent(change(value)),
+            Self::Passing(value) => Answer::Passing(change(value)),
+        }
+    }
+
     pub(crate) fn lifetime(&self, asked: Duration) -> Duration {
         match self {
             Self::Found(_) => asked,

@@ -1,5 +1,6 @@
 //! The path of a request: cache, merge, pace, send, read, retry.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -36,14 +37,16 @@ impl<T> Fetched<T> {
     }
 }
 
-type Reader<T> = Arc<dyn Fn(&Reply) -> Result<Answer<T>, Fault> + Send + Sync>;
+/// What a reader gives, without its type, so that the path of a request is compiled once and not for every reader.
+type Parsed = Box<dyn Any + Send>;
+type Reader = Arc<dyn Fn(&Reply) -> Result<Answer<Parsed>, Fault> + Send + Sync>;
 
 /// One request on its way.
-struct Errand<'a, T> {
+struct Errand<'a> {
     upstream: &'a Upstream,
     session: &'a Session,
     request: &'a Request,
-    reader: Reader<T>,
+    reader: Reader,
     key: String,
     checkpoint: Arc<Checkpoint>,
 }
@@ -71,19 +74,23 @@ impl Upstream {
         request: Request,
         read: impl Fn(&Reply) -> Result<Answer<T>, Fault> + Send + Sync + 'static,
     ) -> Result<Fetched<T>, ToolError> {
+        let reader = Arc::new(move |reply: &Reply| Ok(read(reply)?.map(|value| Box::new(value) as Parsed)));
+        let fetched = Box::pin(self.fetch_parsed(session, request, reader)).await?.try_map(Parsed::downcast);
+        Ok(fetched.map_err(|_| ToolError::internal("A reader gave another type"))?.map(|value| *value))
+    }
+
+    async fn fetch_parsed(
+        &self,
+        session: &Session,
+        request: Request,
+        reader: Reader,
+    ) -> Result<Fetched<Parsed>, ToolError> {
         if request.guarded {
             self.config().guard.check(&request.url)?;
         }
         let key = request.cache_key(self.cache_scope(session));
-        let errand = Errand {
-            upstream: self,
-            session,
-            request: &request,
-            reader: Arc::new(read),
-            key,
-            checkpoint: session.state(),
-        };
-        Box::pin(errand.run()).await.map_err(|error| {
+        let errand = Errand { upstream: self, session, request: &request, reader, key, checkpoint: session.state() };
+        errand.run().await.map_err(|error| {
             if error.is_deadline() {
                 errand.checkpoint.note_deadline();
             }
@@ -92,12 +99,12 @@ impl Upstream {
     }
 }
 
-impl<T: Send + 'static> Errand<'_, T> {
+impl Errand<'_> {
     fn name(&self) -> &str {
         &self.request.service.name
     }
 
-    async fn run(&self) -> Result<Fetched<T>, ToolError> {
+    async fn run(&self) -> Result<Fetched<Parsed>, ToolError> {
         // Taken before the cache is read, so that a request which ends in between is not sent again.
         let in_flight = self.upstream.0.in_flight.get(&self.key, Default::default);
         if let Some(cached) = self.cached().await {
@@ -136,7 +143,7 @@ impl<T: Send + 'static> Errand<'_, T> {
         Ok(Fetched { value: answer.into_value(), retrieved_at: reply.retrieved_at })
     }
 
-    async fn read(&self, reply: &Reply) -> Result<Answer<T>, Fault> {
+    async fn read(&self, reply: &Reply) -> Result<Answer<Parsed>, Fault> {
         if reply.body.len() <= READ_IN_PLACE && !self.request.slow_to_read {
             return (self.reader)(reply);
         }
@@ -144,7 +151,7 @@ impl<T: Send + 'static> Errand<'_, T> {
         self.session.blocking(move || reader(&reply)).await?
     }
 
-    async fn cached(&self) -> Option<Fetched<T>> {
+    async fn cached(&self) -> Option<Fetched<Parsed>> {
         if self.request.lifetime.is_zero() {
             return None;
         }
@@ -181,7 +188,7 @@ impl<T: Send + 'static> Errand<'_, T> {
     }
 
     /// Sends until there is an answer, or no attempt or time is left.
-    async fn ask(&self) -> Result<(Answer<T>, Reply), ToolError> {
+    async fn ask(&self) -> Result<(Answer<Parsed>, Reply), ToolError> {
         let mut attempt = 1;
         loop {
             let setback = match self.attempt(attempt).await {
@@ -198,7 +205,7 @@ impl<T: Send + 'static> Errand<'_, T> {
         }
     }
 
-    async fn attempt(&self, attempt: u32) -> Result<(Answer<T>, Reply), Setback> {
+    async fn attempt(&self, attempt: u32) -> Result<(Answer<Parsed>, Reply), Setback> {
         let (inner, request) = (&self.upstream.0, self.request);
         let prepared = inner.wire.prepare(request, &inner.config).await?;
         let turn = inner.pacer.turn(&inner.store, self.session, request).await?;

@@ -12,7 +12,7 @@ mod tools;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use toolkit::{Interface, ToolError};
 use tracing::level_filters::LevelFilter;
 
@@ -64,6 +64,12 @@ fn parser() -> clap::Command {
 }
 
 pub fn run() -> Result<ExitCode, ToolError> {
+    // As a client starts it. Copying every setting into every subcommand would take a tenth of the start-up.
+    if std::env::args_os().len() == 1 {
+        let given = Settings::augment_args(clap::Command::new("sourcebook")).mut_args(settings::tidy).get_matches();
+        let settings = Settings::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+        return serve::run(settings, &serve::Flags::default());
+    }
     let Line { command, settings } =
         Line::from_arg_matches(&parser().get_matches()).unwrap_or_else(|error| error.exit());
     let command = command.unwrap_or(Command::Serve(serve::Flags::default()));
@@ -91,7 +97,7 @@ pub fn run() -> Result<ExitCode, ToolError> {
 
 /// One thread is enough for one client, starts fastest and idles smallest. Heavy work goes to blocking threads.
 fn block_on(work: impl Future<Output = Result<ExitCode, ToolError>>) -> Result<ExitCode, ToolError> {
-    share_one_heap();
+    set_up_heap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(ToolError::internal)?;
     let outcome = runtime.block_on(work);
     // A pending read of standard input would otherwise hold up the exit.
@@ -100,10 +106,13 @@ fn block_on(work: impl Future<Output = Result<ExitCode, ToolError>>) -> Result<E
 }
 
 /// glibc gives each thread a heap of its own, and each stays as large as the largest page that its thread ever parsed.
-fn share_one_heap() {
+/// It also starts by mapping each buffer over 128 KiB afresh, which makes a first call touch a fifth more pages.
+fn set_up_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "it takes no pointer, and runs before any other thread exists")]
+    #[expect(unsafe_code, reason = "these take no pointer, and run before any other thread exists")]
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
     }
 }

@@ -1,15 +1,16 @@
-//! Writes `docs/tools.md` and `docs/settings.md` from the definitions, and checks that they are current.
+//! Writes `docs/tools.md`, `docs/settings.md` and `src/schemas.tsv` from the definitions, and checks that they are current.
 //!
 //! `UPDATE_DOCS=1 cargo test reference` rewrites them.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use clap::FromArgMatches;
 use serde_json::Value;
-use toolkit::{Interface, Tool};
+use toolkit::{Interface, Registry, Tool};
 
 use super::{Line, parser};
-use crate::app::App;
+use crate::app::{App, SCHEMAS};
 
 fn assert_current(page: &str, generated: &str) {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page);
@@ -60,11 +61,25 @@ fn section(tool: &Tool) -> String {
     text + &format!("\nGives {}. Scope: `{}`.\n", fields.join(", "), tool.scopes().join("`, `"))
 }
 
-#[test]
-fn the_tool_reference_is_current() {
+fn every_tool(schemas: &'static str) -> Arc<Registry> {
     let defaults = parser().mut_args(|flag| flag.env(None));
     let line = Line::from_arg_matches(&defaults.get_matches_from(["sourcebook", "--ydc-api-key", "key"])).unwrap();
-    let registry = App::new(line.settings, Interface::Cli).unwrap().registry().unwrap();
+    App::new(line.settings, Interface::Cli).unwrap().registry_with(schemas).unwrap()
+}
+
+#[test]
+fn the_stored_schemas_are_current() {
+    let derived = every_tool("").schemas();
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/schemas.tsv"), derived).unwrap();
+    }
+    let is_current = SCHEMAS.lines().eq(derived.lines()) && every_tool(SCHEMAS).schemas() == derived;
+    assert!(is_current, "src/schemas.tsv is out of date: run UPDATE_DOCS=1 cargo test reference");
+}
+
+#[test]
+fn the_tool_reference_is_current() {
+    let registry = every_tool("");
     let mut page = String::new();
     for toolset in registry.tools().chunk_by(|a, b| a.toolset() == b.toolset()) {
         write!(page, "\n## Toolset `{}`\n", toolset[0].toolset()).unwrap();

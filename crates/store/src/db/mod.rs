@@ -94,6 +94,11 @@ type Work<'a> = &'a mut dyn FnMut(&mut dyn Tx) -> Result<()>;
 trait Engine: Send + Sync {
     /// Runs `work` in a transaction, and commits if it succeeds. Blocks.
     fn transact(&self, writes: bool, work: Work) -> Result<()>;
+
+    /// Whether a read would wait for no connection, network or writer.
+    fn reads_at_once(&self) -> bool {
+        false
+    }
 }
 
 /// One database.
@@ -133,6 +138,15 @@ impl Db {
         self.run(false, work).await
     }
 
+    /// Like [`Self::read`], for a few small rows by key. Where that takes less time than waking another thread, it is
+    /// done on this one.
+    pub async fn read_few<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        if self.engine.reads_at_once() { transact(&*self.engine, false, work) } else { self.read(work).await }
+    }
+
     /// Runs `work` so that all of its changes are made, or none.
     pub async fn write<T: Send + 'static>(
         &self,
@@ -150,13 +164,17 @@ impl Db {
         let turn = queue.clone().acquire_owned().await.map_err(Error::damaged)?;
         let job = move || {
             let _turn = turn;
-            let (mut work, mut answer) = (Some(work), None);
-            engine.transact(writes, &mut |tx| {
-                answer = work.take().map(|work| work(tx)).transpose()?;
-                Ok(())
-            })?;
-            answer.ok_or_else(|| Error::damaged("a transaction did not run"))
+            transact(&*engine, writes, work)
         };
-        tokio::task::spawn_blocking(job).await.map_err(Error::damaged)?
+        toolkit::off_thread(job).await.map_err(|error| Error::damaged(error.message))?
     }
+}
+
+fn transact<T>(engine: &dyn Engine, writes: bool, work: impl FnOnce(&mut dyn Tx) -> Result<T>) -> Result<T> {
+    let (mut work, mut answer) = (Some(work), None);
+    engine.transact(writes, &mut |tx| {
+        answer = work.take().map(|work| work(tx)).transpose()?;
+        Ok(())
+    })?;
+    answer.ok_or_else(|| Error::damaged("a transaction did not run"))
 }

@@ -66,7 +66,7 @@ impl Sqlite {
         // Processes that start together race to switch a new file to WAL, and SQLite does not wait for that lock.
         let started = Instant::now();
         while found == 0
-            && let Err(error) = connection.execute_batch("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")
+            && let Err(error) = self.set_up_new_file(connection)
         {
             if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || started.elapsed() > LONGEST_LOCK_WAIT {
                 return Err(error);
@@ -77,6 +77,16 @@ impl Sqlite {
             "PRAGMA synchronous = {synchronous}; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608"
         ))?;
         Ok(found)
+    }
+
+    /// An empty file has nothing to lose, and each flush to the disk takes a fifth of a millisecond of CPU or more.
+    fn set_up_new_file(&self, connection: &Connection) -> rusqlite::Result<()> {
+        connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL")?;
+        // A log beside a file that a power cut left empty would be thrown away.
+        if self.schema.durability == Durability::Kept {
+            connection.execute_batch("PRAGMA synchronous = NORMAL")?;
+        }
+        connection.execute_batch("PRAGMA journal_mode = WAL")
     }
 
     fn pending(&self, found: u32) -> Result<Vec<&'static str>> {
@@ -110,6 +120,10 @@ impl Engine for Sqlite {
         tx.execute("COMMIT", &[])?;
         lock(&self.idle).push(connection);
         Ok(())
+    }
+
+    fn reads_at_once(&self) -> bool {
+        !lock(&self.idle).is_empty()
     }
 }
 

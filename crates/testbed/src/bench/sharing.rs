@@ -1,10 +1,10 @@
 //! What the shared store gives: one cache and one rate limit for every copy.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::{Bench, Cost, Peer, Row, Target, measure};
+use super::{Bench, Peer, Row, Target, median};
 use crate::upstreams::entrez::generated::pmids;
 use crate::{Client, Product, peak_per_second};
 
@@ -30,16 +30,20 @@ impl Server {
     }
 
     /// The time of one repeat, and the requests that it makes.
-    fn repeat(&self, product: &Product) -> (f64, f64) {
-        const REPEATS: usize = 15;
+    fn repeat(&self, product: &Product, delay: Duration) -> (f64, f64) {
+        const REPEATS: usize = 25;
         let (mut client, id) = ((self.start)(product), &pmids(1)[0]);
+        product.simulator.set_delay(delay);
         self.fetch_article(&mut client, id);
-        let cost = Cost::median_of(REPEATS, || {
+        let times = (0..REPEATS).map(|_| {
             // Long enough that the peer's own pacing is no part of its time.
             std::thread::sleep(Duration::from_millis(400));
-            measure(&mut client, |client| self.fetch_article(client, id)).1
+            let asked = Instant::now();
+            self.fetch_article(&mut client, id);
+            // Up to the answer's last byte, without this program's own parsing of it.
+            (client.last_arrival - asked).as_secs_f64() * 1000.0
         });
-        (cost.wall_ms, (product.simulator.requests().len() - 1) as f64 / REPEATS as f64)
+        (median(times), (product.simulator.requests().len() - 1) as f64 / REPEATS as f64)
     }
 
     /// The most requests in a sliding second, and the mean rate after the first burst.
@@ -58,11 +62,15 @@ impl Server {
 }
 
 pub fn run(bench: &Bench) {
-    let (ours, theirs) = (OURS.repeat(&bench.product()), THEIRS.repeat(&bench.product()));
-    Row::new("A repeated one-article call", ours.0, "ms")
-        .beside("pubmed", theirs.0)
-        .target(Target::RatioAtMost(0.1))
-        .print();
+    let repeats = |delay_ms| [OURS, THEIRS].map(|it| it.repeat(&bench.product(), Duration::from_millis(delay_ms)));
+    let ([ours, theirs], [ours_delayed, theirs_delayed]) = (repeats(0), repeats(100));
+    for (case, ours, theirs) in [("", ours, theirs), (", with 100 ms of upstream delay", ours_delayed, theirs_delayed)]
+    {
+        Row::new(format!("A repeated one-article call{case}"), ours.0, "ms")
+            .beside("pubmed", theirs.0)
+            .target(Target::RatioAtMost(0.1))
+            .print();
+    }
     Row::new("A repeated one-article call", ours.1, "requests")
         .beside("pubmed", theirs.1)
         .target(Target::AtMost(0.0))

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::{Bench, Peer, Row, Target, Usage, median};
-use crate::{Client, Product, model_bytes};
+use crate::{Client, model_bytes};
 
 struct Start {
     ready_ms: f64,
@@ -28,11 +28,9 @@ fn start(command: Command) -> Start {
 pub fn run(bench: &Bench) {
     let product = bench.product();
     // In turns, so that a change in the machine's load falls on both.
-    let plain_build = Product::new(bench.binary.with_file_name("sourcebook-plain"));
-    let (mut ours, mut plain, mut biomcp) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut ours, mut biomcp) = (Vec::new(), Vec::new());
     for _ in 0..41 {
         ours.push(start(product.command()));
-        plain.push(start(plain_build.command()));
         biomcp.push(start(Peer::Biomcp.command(&product)));
     }
     let pubmed: Vec<_> = (0..3).map(|_| start(Peer::Pubmed.command(&product))).collect();
@@ -40,9 +38,6 @@ pub fn run(bench: &Bench) {
         let of = |starts: &[Start]| median(starts.iter().map(figure));
         Row::new(measure, of(&ours), unit).beside("biomcp", of(&biomcp)).target(Target::RatioAtMost(most)).print();
         Row::new(measure, of(&ours), unit).beside("pubmed", of(&pubmed)).print();
-        Row::new(format!("{measure}, as `cargo install` links it"), of(&plain), unit)
-            .beside("biomcp", of(&biomcp))
-            .print();
     };
     compare("Spawn to `tools/list`", "ms", |start| start.ready_ms, 0.6);
     compare("Idle memory", "MiB", |start| start.idle_mib, 0.67);

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
@@ -104,6 +104,10 @@ async fn read_lines(
 fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Value> {
     if line.is_empty() {
         return Ok(None);
+    }
+    // rmcp would first try to read it as thirteen other kinds of request.
+    if let Ok(call) = serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(line) {
+        return Ok(Some(ClientJsonRpcMessage::request(call.request.into(), call.id)));
     }
     if let Ok(request @ ClientJsonRpcMessage::Request(_)) = serde_json::from_slice(line) {
         return Ok(Some(request));
