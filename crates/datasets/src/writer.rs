@@ -137,7 +137,7 @@ impl Writer {
                 if let Some((index, _, column)) = columns.get_full(field.as_ref()) {
                     let as_text = column.kind.sql() == "TEXT" && !value.is_string();
                     cells[index] = Some(if as_text {
-                        Cow::Owned(without_origins(value).to_string().into())
+                        Cow::Owned(serde_json::to_string(&without_origins(value)).map_err(ToolError::internal)?.into())
                     } else {
                         Cow::Borrowed(*value)
                     });

@@ -98,7 +98,7 @@ pub fn state(reply: &Reply) -> Result<State, Fault> {
     reply.check_status()?;
     let head = reply.head(2000);
     if !reply.is_html() && (head.contains("<BlastXML2") || head.contains("<BlastOutput")) {
-        return Ok(State::Ready(report(Tree::from_xml(reply.body.reader())?.root())?));
+        return Ok(State::Ready(report(Tree::from_xml(&reply.body.bytes()?)?.root())?));
     }
     let page = page(reply)?;
     match (info(&page, "Status"), error_message(&page)) {

@@ -1,7 +1,5 @@
 //! Tells data from failure. The status is no guide: errors come in HTTP 200, and passing faults in 400.
 
-use std::io::BufReader;
-
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use toolkit::ToolError;
@@ -89,7 +87,7 @@ pub fn is_json(reply: &Reply) -> bool {
 
 fn parse(reply: &Reply) -> Result<Tree, Fault> {
     if !is_json(reply) {
-        return Tree::from_xml(BufReader::new(reply.body.reader()));
+        return Tree::from_xml(&reply.body.bytes()?);
     }
     let body = json(&reply.body.bytes()?).map_err(Fault::unreadable)?;
     let result = body.as_object().and_then(|fields| fields.iter().find(|(name, _)| name.ends_with("result")));
@@ -119,7 +117,7 @@ pub fn document(reply: &Reply) -> Result<Tree, Fault> {
 pub fn records<T>(reply: &Reply, root: &str, mut read: impl FnMut(Node) -> Option<T>) -> Result<Vec<T>, Fault> {
     check(reply)?;
     let (mut found, mut error, mut unread) = (Vec::new(), None, None);
-    let own_root = markup::each_record(BufReader::with_capacity(64 << 10, reply.body.reader()), |node| {
+    let own_root = markup::each_record(&reply.body, |node| {
         match node.name() {
             "ERROR" => error = error.take().or(node.filled()),
             // A backend that fails halfway writes its error into the set.

@@ -6,30 +6,55 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use serde_json::Value;
-use upstream::Fault;
+use upstream::{Body, Fault};
 
+use super::tree::unprefixed;
 use super::{Node, Tree};
 
 /// Far beyond any article, and low enough for walks that recurse.
 const DEEPEST: usize = 200;
 
 /// Streams a document and hands over each child of its root, so that only one is in memory. Gives the root's name.
-pub fn each_record(xml: impl BufRead, mut visit: impl FnMut(Node)) -> Result<String, Fault> {
-    stream(xml, 1, &mut Tree::default(), |tree| {
+pub fn each_record(xml: &Body, mut visit: impl FnMut(Node)) -> Result<String, Fault> {
+    let events = match xml {
+        Body::Memory(bytes) => Events::InPlace(reader(&bytes[..])),
+        large => Events::Copied(reader(large.reader()), Vec::new()),
+    };
+    stream(events, 1, &mut Tree::default(), &mut |tree| {
         visit(tree.root());
         tree.clear();
     })
 }
 
-/// Calls `done` whenever an element at depth `floor` is whole.
-fn stream(xml: impl BufRead, floor: usize, tree: &mut Tree, mut done: impl FnMut(&mut Tree)) -> Result<String, Fault> {
+enum Events<'a> {
+    InPlace(Reader<&'a [u8]>),
+    Copied(Reader<Box<dyn BufRead + Send>>, Vec<u8>),
+}
+
+impl Events<'_> {
+    fn next(&mut self) -> quick_xml::Result<Event<'_>> {
+        match self {
+            Self::InPlace(reader) => reader.read_event(),
+            Self::Copied(reader, buffer) => {
+                buffer.clear();
+                reader.read_event_into(buffer)
+            }
+        }
+    }
+}
+
+fn reader<R: BufRead>(xml: R) -> Reader<R> {
     let mut reader = Reader::from_reader(xml);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    let (mut buffer, mut root, mut depth) = (Vec::new(), String::new(), 0);
+    reader
+}
+
+/// Calls `done` whenever an element at depth `floor` is whole.
+fn stream(mut events: Events, floor: usize, tree: &mut Tree, done: &mut dyn FnMut(&mut Tree)) -> Result<String, Fault> {
+    let (mut root, mut depth) = (String::new(), 0);
     loop {
-        buffer.clear();
-        match reader.read_event_into(&mut buffer).map_err(Fault::unreadable)? {
+        match events.next().map_err(Fault::unreadable)? {
             Event::Start(_) if depth == DEEPEST => return Err(Fault::unreadable("it is nested too deeply")),
             Event::Start(tag) => {
                 if depth == 0 {
@@ -70,7 +95,7 @@ fn stream(xml: impl BufRead, floor: usize, tree: &mut Tree, mut done: impl FnMut
 }
 
 fn open(tree: &mut Tree, tag: &BytesStart) {
-    let name = tag.local_name().into_inner();
+    let name = unprefixed(tag.name().into_inner());
     // Version 1 summaries write every field as <Item Name="...">.
     match (name == "Item").then(|| tag.try_get_attribute("Name").ok().flatten()).flatten() {
         Some(field) => tree.open(&field.value, ""),
@@ -79,9 +104,9 @@ fn open(tree: &mut Tree, tag: &BytesStart) {
 }
 
 impl Tree {
-    pub fn from_xml(xml: impl BufRead) -> Result<Self, Fault> {
+    pub fn from_xml(xml: &[u8]) -> Result<Self, Fault> {
         let mut tree = Self::default();
-        stream(xml, 0, &mut tree, |_| {})?;
+        stream(Events::InPlace(reader(xml)), 0, &mut tree, &mut |_| {})?;
         Ok(tree)
     }
 

@@ -65,6 +65,11 @@ impl Tree {
     }
 }
 
+/// A name without its namespace prefix. Names are too short for `split` to pay.
+pub(super) fn unprefixed(name: &str) -> &str {
+    name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
+}
+
 /// An element. Names are matched without case, since NCBI's JSON is its XML in lower case.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -105,7 +110,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn is(self, name: &str) -> bool {
-        self.tree.chars.as_bytes()[self.slot().start..self.slot().name_end].eq_ignore_ascii_case(name.as_bytes())
+        self.has_name(name.as_bytes())
+    }
+
+    fn has_name(self, name: &[u8]) -> bool {
+        self.tree.chars.as_bytes()[self.slot().start..self.slot().name_end].eq_ignore_ascii_case(name)
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> {
@@ -116,7 +125,7 @@ impl<'a> Node<'a> {
                 Cow::Borrowed(raw) => unescape(raw).unwrap_or(Cow::Borrowed(raw)),
                 owned => owned,
             };
-            (it.key.0.rsplit(':').next().unwrap_or_default(), value)
+            (unprefixed(it.key.0), value)
         })
     }
 
@@ -148,7 +157,9 @@ impl<'a> Node<'a> {
 
     /// The first element on an exact path of child names, such as `Journal/Title`.
     pub fn at(self, path: &str) -> Option<Self> {
-        path.split('/').try_fold(self, |node, name| node.children().find(|child| child.is(name)))
+        path.as_bytes()
+            .split(|byte| *byte == b'/')
+            .try_fold(self, |node, name| node.children().find(|child| child.has_name(name)))
     }
 
     /// The children of the element at `path`: the items of a list, in XML or JSON.

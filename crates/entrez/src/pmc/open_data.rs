@@ -23,7 +23,7 @@ pub struct Metadata {
 /// The number of the latest version, if the bucket has the article.
 pub fn latest_version(reply: &Reply) -> Result<Option<u32>, Fault> {
     reply.check_data()?;
-    let tree = Tree::from_xml(reply.body.reader())?;
+    let tree = Tree::from_xml(&reply.body.bytes()?)?;
     if !tree.root().is("ListBucketResult") || !tree.root().is_list() {
         return Err(reply::missing("list"));
     }

@@ -54,6 +54,8 @@ impl Sqlite {
         if !self.pending(found)?.is_empty() {
             self.migrate(&mut connection)?;
         }
+        let synchronous = if self.schema.durability == Durability::Kept { "FULL" } else { "NORMAL" };
+        connection.execute_batch(&format!("PRAGMA synchronous = {synchronous}")).map_err(|error| self.error(error))?;
         Ok(connection)
     }
 
@@ -61,7 +63,6 @@ impl Sqlite {
     fn configure(&self, connection: &Connection) -> rusqlite::Result<u32> {
         connection.busy_timeout(LONGEST_LOCK_WAIT)?;
         connection.set_prepared_statement_cache_capacity(64);
-        let synchronous = if self.schema.durability == Durability::Kept { "FULL" } else { "NORMAL" };
         let found = version(connection)?;
         // Processes that start together race to switch a new file to WAL, and SQLite does not wait for that lock.
         let started = Instant::now();
@@ -73,13 +74,11 @@ impl Sqlite {
             }
             std::thread::sleep(Duration::from_millis(5));
         }
-        connection.execute_batch(&format!(
-            "PRAGMA synchronous = {synchronous}; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608"
-        ))?;
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608")?;
         Ok(found)
     }
 
-    /// An empty file has nothing to lose, and each flush to the disk takes a fifth of a millisecond of CPU or more.
+    /// An empty file has nothing to lose, so it is spared most flushes to the disk until it has its tables.
     fn set_up_new_file(&self, connection: &Connection) -> rusqlite::Result<()> {
         connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL")?;
         // A log beside a file that a power cut left empty would be thrown away.

@@ -132,7 +132,7 @@ impl Researches<'_> {
         let filter = move |tx: &mut dyn Tx| {
             Ok(ids.iter().map(|id| strings(tx, sql, params![&subject, id])).collect::<Result<Vec<_>>>()?.concat())
         };
-        self.db.read(filter).await
+        self.db.read_few(filter).await
     }
 
     /// Gives the research as it then stands.

@@ -127,3 +127,11 @@ async fn inner_calls_need_scopes_and_pass_on_their_warnings() {
     assert_eq!(registry.call("inner", json!({}), Call::default()).await.unwrap_err().code(), "TOOL_NOT_FOUND");
     assert_eq!(registry.call("itself", json!({}), Call::default()).await.unwrap_err().code(), "CALLS_TOO_DEEP");
 }
+
+#[test]
+fn stored_schemas_are_used_for_the_tools_that_they_name() {
+    let schemas = "ab\t{\"type\":\"object\",\"description\":\"Stored.\",\"properties\":{}}\t{}\n";
+    let registry = registry(Options { schemas, ..options() }, ["a", "ab"].map(|name| Tool::new(name, (), quiet)));
+    let descriptions: Vec<_> = registry.tools().iter().map(Tool::description).collect();
+    assert_eq!(descriptions, ["Takes nothing.", "Stored."]);
+}

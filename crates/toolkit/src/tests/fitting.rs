@@ -88,6 +88,18 @@ fn a_long_list_gives_what_a_vec_gives_whatever_the_budget() {
 }
 
 #[test]
+fn long_lists_share_the_budget_and_a_short_one_stays_whole() {
+    let memory = Arc::new(Memory::default());
+    let list = |count| rows(count)["rows"].take();
+    let output = json!({"few": [1, 2], "some": list(100), "inner": {"most": list(900)}});
+    let answer = answer(Options { hooks: memory.clone(), ..options() }, output);
+    assert_fits(&answer);
+    let stored: Vec<_> = memory.lists.lock().unwrap().iter().map(|list| list.name.clone()).collect();
+    assert_eq!((stored, &answer.data["few"]), (vec!["inner_most".into(), "some".into()], &json!([1, 2])));
+    assert!([&answer.data["some"], &answer.data["inner"]["most"]].iter().all(|shown| shown[4].is_object()));
+}
+
+#[test]
 fn without_hooks_a_long_result_is_cut_and_says_so() {
     for output in [rows(500), json!({"note": "é".repeat(9000)}), json!({"rows": [{"names": vec!["abc"; 9000]}]})] {
         let answer = answer(options(), output);

@@ -17,6 +17,7 @@ fn outside_text_stays_text() {
         ("P<0.001 and <img src=x>", "P<0.001 and \\<img src=x>"),
         ("see ![x](http://e.org)", "see ![x]\\(http://e.org)"),
         ("CYP2C9*2 and CYP2C9*3", "CYP2C9\\*2 and CYP2C9*3"),
+        ("é `a`\t(b) <i>漢\\", "é \\`a\\` (b) \\<i>漢\\\\"),
         ("red\u{1b}[31m\u{9b}", "red[31m"),
         ("first\nretracted: false\n# Heading", "first\n  retracted: false\n  \\# Heading"),
     ];
