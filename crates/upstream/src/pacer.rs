@@ -29,6 +29,8 @@ pub(crate) struct Pacer {
 /// Leave to send, and a place among the service's open requests.
 pub(crate) struct Turn {
     slot: Slot,
+    /// How long the slot may have lain unused, as when this thread was busy.
+    unused: Duration,
     _open: OwnedSemaphorePermit,
 }
 
@@ -51,8 +53,9 @@ impl Pacer {
                 let message = format!("{}: its turn did not come within this call's time", service.name);
                 return Err(ToolError::new(ToolError::DEADLINE, message).context("Try again"));
             }
+            let asked = Instant::now();
             let (wait, reason) = match store.slots().claim(&request.paces, claimant).await? {
-                Claim::Granted(slot) => return Ok(Turn { slot, _open: open }),
+                Claim::Granted(slot) => return Ok(Turn { slot, unused: asked.elapsed(), _open: open }),
                 Claim::Paused(pause) if pause.blocked => return Err(blocked(request, &pause.reason, pause.length)),
                 Claim::Paused(pause) => (pause.length, Some(pause.reason)),
                 Claim::Wait(wait) => (wait, None),
@@ -85,7 +88,7 @@ impl Pacer {
             known.insert(request.service.pace.key.clone(), before.map_or(took, |before| before.min(took)));
             before.unwrap_or_default()
         };
-        let late = took.saturating_sub(quickest).min(MOST_LATENESS);
+        let late = turn.unused + took.saturating_sub(quickest).min(MOST_LATENESS);
         if late > COVERED_LATENESS {
             // The reply is worth more than this correction, and the next claim reports a broken store.
             store.slots().arrived_late(turn.slot, &request.paces, late).await.ok();

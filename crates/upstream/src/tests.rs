@@ -227,3 +227,16 @@ async fn a_wait_past_the_deadline_is_refused_at_once() {
     let error = get(&rig.process(false), &timed, rig.request("b")).await.unwrap_err();
     assert!(error.is_deadline() && error.context.starts_with("Try again in"), "{error}");
 }
+
+#[tokio::test]
+async fn a_slot_that_lay_unused_counts_from_when_it_was_used() {
+    let (rig, session, pacer) = (Rig::new(), session(), crate::pacer::Pacer::default());
+    let (store, window, busy) = (Store::in_folder(rig.folder.path()), Duration::from_secs(10), Duration::from_secs(1));
+    let request = Request::get(&Service::new("Slow", Pace::new("slow", 1, window)), "https://api.test/").unwrap();
+    store.check().await.unwrap();
+    let started = std::time::Instant::now();
+    let (turn, ()) = tokio::join!(biased; pacer.turn(&store, &session, &request), async { std::thread::sleep(busy) });
+    pacer.settle(&store, &request, &turn.unwrap(), Duration::ZERO).await;
+    let Ok(store::Claim::Wait(wait)) = store.slots().claim(&request.paces, 1).await else { panic!("no wait") };
+    assert!(started.elapsed() + wait >= busy + window, "{wait:?}");
+}
