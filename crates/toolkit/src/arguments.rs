@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Object, ToolError, names, schema};
+use crate::{Object, ToolError, items, names, schema};
 
 /// The words that accompany a schema: other names for its arguments, and the lists that may be written as one text.
 #[derive(Default)]
@@ -52,6 +52,9 @@ fn object(schema: &Object, spellings: &Spellings, path: &str, given: Object, pro
     for (key, value) in given.into_iter().filter(|(_, value)| !is_absent(value)) {
         match spellings.resolve(schema, &key) {
             None => problems.push(unknown(schema, path, &key)),
+            Some((name, property)) if schema::text(property, "type") != "string" && items::too_many_pieces(&value) => {
+                problems.push(ToolError::invalid(format!("{path}{name} is too long")).context(items::TOO_MANY));
+            }
             Some((name, _)) if named.get(name).is_some_and(|earlier| *earlier != value) => {
                 problems.push(ToolError::invalid(format!("{path}{name} is given twice, with different values")));
             }

@@ -51,6 +51,7 @@ mod draft;
 mod fit;
 mod handler;
 mod hooks;
+mod items;
 pub mod logging;
 mod long_list;
 pub mod mcp;

@@ -146,7 +146,9 @@ fn list(out: &mut String, items: &[Value], depth: usize) {
 
 /// The columns, if the items are flat records that fill enough cells for a table to be the shorter form.
 fn table_columns(items: &[Value]) -> Option<IndexSet<&str>> {
-    let mut columns = IndexSet::new();
+    // The fullest row gives the order, as the first may be one that failed.
+    let fullest = items.iter().filter_map(Value::as_object).rev().max_by_key(|row| shown(row).count())?;
+    let mut columns: IndexSet<_> = shown(fullest).map(|(name, _)| name.as_str()).collect();
     let mut filled = 0;
     for item in items {
         for (name, value) in shown(item.as_object()?) {

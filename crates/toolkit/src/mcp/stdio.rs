@@ -3,15 +3,17 @@
 use std::io;
 use std::sync::Arc;
 
-use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest, ServerJsonRpcMessage};
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest, RequestId, ServerJsonRpcMessage};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc};
 
 use super::Server;
+use crate::items;
 
 const LONGEST_LINE: u64 = 16 << 20;
 
@@ -104,6 +106,14 @@ async fn read_lines(
 fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Value> {
     if line.is_empty() {
         return Ok(None);
+    }
+    if items::too_many_in(line) {
+        #[derive(Deserialize)]
+        struct Head {
+            id: RequestId,
+        }
+        let id = serde_json::from_slice::<Head>(line).ok().map(|head| head.id);
+        return Err(refusal(&json!(id), -32600, items::TOO_MANY));
     }
     // rmcp would first try to read it as thirteen other kinds of request.
     if let Ok(call) = serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(line) {

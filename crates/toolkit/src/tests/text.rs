@@ -39,6 +39,12 @@ fn nested_records_are_list_items_and_the_text_comes_last() {
 }
 
 #[test]
+fn columns_are_in_the_order_of_the_fullest_row() {
+    let rows = json!({"rows": [{"input": "x", "note": "none"}, {"input": "y", "cid": 1, "mass": 2}]});
+    assert_eq!(markdown(&rows).lines().nth(2), Some("|input|cid|mass|note|"));
+}
+
+#[test]
 fn a_page_ends_at_a_paragraph_and_an_offset_past_the_end_is_refused() {
     let page = Page::cut("one two three\n\nfour five six", 0, 24).unwrap();
     assert_eq!(page, Page { total_chars: Some(28), next_offset: Some(15), text: "one two three\n\n".into() });

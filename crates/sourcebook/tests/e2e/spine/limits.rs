@@ -32,6 +32,18 @@ fn a_message_may_take_16_mib_and_a_longer_one_is_refused_without_being_held() {
 }
 
 #[test]
+fn a_message_of_over_a_million_items_is_refused_without_being_parsed() {
+    let product = product().capped(128, 20);
+    let (mut client, ones) = (product.client(), "1,".repeat(8_000_000) + "1");
+    let params = format!(r#"{{"name":"entrez_data","arguments":{{"ids":[{ones}]}}}}"#);
+    client.send_line(&format!(r#"{{"jsonrpc":"2.0","method":"tools/call","params":{params},"id":70}}"#));
+    assert_eq!(client.wait(70).unwrap_err()["message"], "A message may hold at most 1,000,000 items");
+    for ids in [json!(format!("[{ones}]")), json!([ones])] {
+        assert!(client.call("entrez_data", json!({"ids": ids})).text().contains("ids is too long"));
+    }
+}
+
+#[test]
 fn json_may_nest_127_deep() {
     let product = product().capped(64, 10);
     let mut client = product.client();
@@ -43,7 +55,7 @@ fn json_may_nest_127_deep() {
         client.receive(|_| true)
     };
     assert!(query(nested(124))["result"].is_object());
-    assert_eq!([125, 1_000_000].map(|depth| query(nested(depth))["error"]["code"].clone()), [-32700; 2]);
+    assert_eq!([125, 100_000].map(|depth| query(nested(depth))["error"]["code"].clone()), [-32700; 2]);
     // A list may come as JSON in a string, which is then only an id that is none.
     assert_eq!(client.call("entrez_data", json!({"ids": nested(1_000_000)})).code(), "INVALID_ID");
 }

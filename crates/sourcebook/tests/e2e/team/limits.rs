@@ -18,6 +18,7 @@ fn a_body_over_the_limit_or_not_json_is_refused_and_the_server_carries_on() {
     let ping = |length: usize| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}{}"#, " ".repeat(length - 40));
     assert_eq!(client.send("POST", "/mcp", ping(4 << 20)).status, 200);
     assert_eq!(client.send("POST", "/mcp", ping((4 << 20) + 1)).status, 413);
+    assert_eq!(client.post("ping", json!({"padding": vec![1; 1_000_001]})).status, 413);
     // A client that goes on sending may be cut off before it reads why.
     let flood = server.client().try_post("ping", json!({"padding": " ".repeat(40 << 20)}));
     assert!(flood.map_or(true, |reply| reply.status == 413));

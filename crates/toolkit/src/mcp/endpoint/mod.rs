@@ -261,6 +261,9 @@ impl Site {
         let caller = self.authenticate(&head).await?;
         let place = self.admission.enter(&caller)?;
         let message = self.read(body).await?;
+        if crate::items::too_many_in(&message) {
+            return Err(Rejection::new(StatusCode::PAYLOAD_TOO_LARGE, crate::items::TOO_MANY));
+        }
         if caller.scopes.is_some() {
             self.require(&head, &caller, &bearer::scopes_needed(&self.registry, &message))?;
         }
