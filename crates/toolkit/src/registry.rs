@@ -80,6 +80,7 @@ pub(crate) struct Change {
 /// Tools, resources and prompts, in the order of their registration.
 pub struct Registry {
     options: Options,
+    stored_schemas: Vec<&'static str>,
     tools: Vec<Tool>,
     resources: Vec<Resource>,
     prompts: Vec<Prompt>,
@@ -90,7 +91,8 @@ impl Registry {
     /// An empty registry.
     pub fn new(options: Options) -> Self {
         let changes = broadcast::Sender::new(64);
-        Self { options, tools: Vec::new(), resources: Vec::new(), prompts: Vec::new(), changes }
+        let stored_schemas = options.schemas.lines().collect();
+        Self { options, stored_schemas, tools: Vec::new(), resources: Vec::new(), prompts: Vec::new(), changes }
     }
 
     /// Adds a tool. A bad or duplicate name is refused and changes nothing.
@@ -113,7 +115,7 @@ impl Registry {
             tool.project = ProjectArgument::Optional;
         }
         tool.cli_formats = self.options.cli_formats;
-        tool.find_schemas_in(self.options.schemas);
+        tool.find_schemas_in(&self.stored_schemas);
         self.tools.push(tool);
         Ok(())
     }

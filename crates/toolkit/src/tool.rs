@@ -277,15 +277,20 @@ impl Tool {
         self.outline.get_or_init(|| Arc::new(self.own_outline.get()))
     }
 
-    /// One line: the name, the input schema and the outline, with a tab between them.
+    /// One line: the name, then the input schema, the outline and the output schema, each after a tab.
     pub(crate) fn schemas(&self) -> String {
-        format!("{}\t{}\t{}\n", self.name, json!(self.own_input.get()), json!(self.own_outline.get()))
+        let schemas = [&self.own_input, &self.own_outline, &self.own_output].map(|it| json!(it.get()).to_string());
+        format!("{}\t{}\n", self.name, schemas.join("\t"))
     }
 
     /// Uses the tool's own line, if there is one, of what [`Self::schemas`] gave earlier.
-    pub(crate) fn find_schemas_in(&mut self, lines: &'static str) {
-        let own = lines.lines().find_map(|line| line.strip_prefix(&self.name)?.strip_prefix('\t')?.split_once('\t'));
-        (self.own_input.stored, self.own_outline.stored) = own.unzip();
+    pub(crate) fn find_schemas_in(&mut self, lines: &[&'static str]) {
+        let own = lines.iter().find_map(|line| line.strip_prefix(&self.name)?.strip_prefix('\t'));
+        let stored = own.into_iter().flat_map(|line| line.splitn(3, '\t'));
+        for (schema, json) in [&mut self.own_input, &mut self.own_outline, &mut self.own_output].into_iter().zip(stored)
+        {
+            schema.stored = Some(json);
+        }
     }
 
     fn input(&self) -> &(String, Arc<Object>) {
