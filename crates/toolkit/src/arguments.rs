@@ -10,6 +10,7 @@ pub(crate) struct Spellings {
     pub aliases: Vec<(&'static str, &'static str)>,
     pub comma_lists: Vec<&'static str>,
     pub row_lists: Vec<(&'static str, &'static [char])>,
+    pub uncut_row_lists: Vec<&'static str>,
 }
 
 impl Spellings {

@@ -192,6 +192,13 @@ impl Tool {
         self
     }
 
+    /// Like [`Self::row_list`], for items that may span lines: one text reaches the tool whole.
+    #[must_use]
+    pub fn uncut_row_list(mut self, name: &'static str) -> Self {
+        self.spellings.uncut_row_lists.push(name);
+        self
+    }
+
     /// Publishes no output schema, which a tool that may call [`Session::text_only`] must not.
     #[must_use]
     pub fn without_output_schema(mut self) -> Self {

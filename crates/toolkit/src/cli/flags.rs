@@ -74,7 +74,8 @@ pub(super) fn parse(program: &str, tool: &Tool, words: &[String]) -> Result<Invo
         let value = match values.as_slice() {
             [] => continue,
             [dash] if is_list && *dash == "-" => {
-                let keeps_blanks = tool.spellings.row_separators(name).is_some();
+                let keeps_blanks =
+                    tool.spellings.row_separators(name).is_some() || tool.spellings.uncut_row_lists.contains(&name);
                 stdin_lines(keeps_blanks).map_err(|error| command.error(ErrorKind::Io, error))?
             }
             [one] => one.as_str().into(),
