@@ -17,6 +17,7 @@ mod annotation;
 #[cfg(test)]
 mod any_reply;
 mod assay_table;
+mod bare_number;
 mod bulk;
 mod cas;
 mod classify;

@@ -113,7 +113,6 @@ pub struct Resolver<'a> {
     selection: &'a Selection,
     by_cid: ByCid,
     by_key: HashMap<&'a str, Result<Vec<Compound>, ToolError>>,
-    has_names: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -143,8 +142,7 @@ impl<'a> Resolver<'a> {
                 by_key.insert(*key, answer.as_ref().map(|rows| with_key(rows, key)).map_err(ToolError::clone));
             }
         }
-        let has_names = inputs.distinct.iter().any(|it| matches!(it.kind(), Kind::Name | Kind::Cas));
-        Self { pubchem, session, selection, by_cid, by_key, has_names }
+        Self { pubchem, session, selection, by_cid, by_key }
     }
 
     pub async fn resolve(&self, identifier: &Identifier) -> Result<Resolution, ToolError> {
@@ -160,16 +158,9 @@ impl<'a> Resolver<'a> {
         Ok(Resolution::of(identifier.kind(), matches))
     }
 
-    /// Warns of any doubt about `input`, and gives it as a note. `guessed` means that its type was not given.
-    pub fn note(&self, resolution: &Resolution, input: &str, guessed: bool) -> Option<String> {
-        let is_bare_number = guessed && resolution.read_as == Kind::Cid && !input.contains(char::is_alphabetic);
-        let reading = || match input.parse::<CasNumber>() {
-            Ok(number) => Some(format!("Read as a CID, not as CAS {number}")),
-            // It may be a stock number, or a CAS number that a spreadsheet turned into a count of days.
-            Err(_) => self.has_names.then(|| "Read as a CID, in a list of names or CAS numbers".to_owned()),
-        };
-        let misread = || Some(ToolError::new("READ_AS", is_bare_number.then(reading)??));
-        let doubt = resolution.doubt.clone().or_else(misread)?;
+    /// Warns of any doubt about `input`, and gives it as a note.
+    pub fn note(&self, resolution: &Resolution, input: &str) -> Option<String> {
+        let doubt = resolution.doubt.clone()?;
         self.session.warn(doubt.clone().context(input));
         Some(doubt.message)
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use toolkit::{Keep, LongList, Object, Session, ToolError};
 use upstream::is_pending;
 
+use crate::bare_number::parse_list;
 use crate::bulk::{self, Inputs, MOST_INPUTS, Status, Tally, some};
 use crate::client::{PubChem, list_source};
 use crate::identifier::{Identifier, Kind};
@@ -99,7 +100,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
         return Err(ToolError::new("MISSING_ARGUMENT", "identifier or identifiers is required"));
     }
     let selection = Selection::of(&input.properties, &["molecularWeight", "smiles"])?;
-    let inputs = Inputs::parse(given, |text| Identifier::parse(text, input.identifier_type))?;
+    let inputs = Inputs::new(parse_list(given, input.identifier_type))?;
     let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
     let jobs = inputs.distinct.iter().map(|identifier| identify(pubchem, session, &resolver, identifier)).collect();
     let answers = bulk::each(session, "identifiers", jobs).await;
@@ -123,7 +124,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
                     row.did_you_mean = resolution.did_you_mean();
                 } else {
                     row.status = if resolution.is_ambiguous { Status::Ambiguous } else { Status::Found };
-                    row.note = resolver.note(resolution, text, input.identifier_type.is_none());
+                    row.note = resolver.note(resolution, text);
                 }
                 if let Some(compound) = resolution.compound() {
                     (row.cid, row.resource) = (Some(compound.cid), Some(compound.keep()));

@@ -10,6 +10,7 @@ use toolkit::{Keep, LongList, Session, ToolError};
 use upstream::Fetched;
 
 use crate::Cid;
+use crate::bare_number::parse_list;
 use crate::bulk::{self, Inputs, Status, Tally, some};
 use crate::classify::Miss;
 use crate::client::{PubChem, accepted, keep_compound, list_source, no_such_compound};
@@ -158,20 +159,17 @@ fn by_source(compound: &Compound, fetched: &Fetched<Hazards>) -> impl Iterator<I
     })
 }
 
-/// The inputs, and from which row on their type is guessed.
-fn parse(input: Input) -> Result<(Inputs<Identifier>, usize), ToolError> {
-    let cids = input.cids.into_iter().map(|text| (text, Some(Kind::Cid)));
-    let first_guessed = if input.identifier_type.is_none() { cids.len() } else { usize::MAX };
-    let others = input.identifiers.into_iter().map(|text| (text, input.identifier_type));
-    let inputs = Inputs::new(cids.chain(others).map(|(text, kind)| (text.clone(), Identifier::parse(&text, kind))))?;
+fn parse(input: Input) -> Result<Inputs<Identifier>, ToolError> {
+    let cids = parse_list(input.cids, Some(Kind::Cid));
+    let inputs = Inputs::new(cids.into_iter().chain(parse_list(input.identifiers, input.identifier_type)))?;
     match inputs.given.is_empty() {
         true => Err(ToolError::new("MISSING_ARGUMENT", "cids or identifiers is required")),
-        false => Ok((inputs, first_guessed)),
+        false => Ok(inputs),
     }
 }
 
 pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<Output, ToolError> {
-    let ((inputs, first_guessed), selection) = (parse(input)?, Selection::identity());
+    let (inputs, selection) = (parse(input)?, Selection::identity());
     let resolver = Resolver::new(pubchem, session, &selection, &inputs).await;
     let jobs = inputs.distinct.iter().map(|identifier| assess(pubchem, session, &resolver, identifier)).collect();
     let answers = bulk::each(session, "compounds", jobs).await;
@@ -179,7 +177,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
     let mut tally = Tally::new(session, inputs.given.len());
     let (mut compounds, mut classifications, mut candidates) = (LongList::default(), LongList::default(), Vec::new());
     let mut listed = IndexSet::new();
-    for (place, (text, answer)) in inputs.with(&answers).enumerate() {
+    for (text, answer) in inputs.with(&answers) {
         let mut row = Row::default();
         match answer {
             Err(error) => (row.status, row.note) = tally.unanswered(text, error),
@@ -195,7 +193,7 @@ pub async fn run(pubchem: &PubChem, session: &Session, input: Input) -> Result<O
                         classifications.extend(by_source(compound, hazards));
                     }
                 }
-                let doubt = resolver.note(resolution, text, place >= first_guessed);
+                let doubt = resolver.note(resolution, text);
                 let gaps = resolution.compound().zip(hazards.as_ref()).map(|(it, hazards)| gaps(it, &hazards.value));
                 row.note = some(gaps.into_iter().flatten().chain(doubt)).map(|notes| notes.join(". "));
                 if row.status == Status::NoData {

@@ -51,10 +51,10 @@ fn every_input_gets_a_row_in_order_with_its_own_text_and_status() {
         "asprin",
         "aspirn",
         "COOOOOOOOOOC=C",
-        "406870990",
-        "4294969540",
+        "CID 406870990",
+        "CID 4294969540",
         "xylene",
-        "11979316",
+        "cid:11979316",
         "ASPIRIN",
         "CC(C)(C)(C)(C)C",
     ];
@@ -113,11 +113,11 @@ fn an_inchi_key_of_two_compounds_gives_both_whatever_its_case() {
 
 #[test]
 fn an_input_of_two_possible_types_says_how_it_was_read() {
-    let (answer, product) = ask(LOOKUP, json!({"identifiers": "CO\nNCS\n50782"}));
+    let (answer, product) = ask(LOOKUP, json!({"identifiers": "CO\nNCS\nCID 50782"}));
     let rows = &answer.data()["compounds"];
     assert_eq!(column(rows, "readAs"), json!(["smiles", "name", "cid"]));
     assert_eq!(column(rows, "cid"), json!([887, 11979316, 50782]));
-    assert!(answer.warning("READ_AS (3 times)").unwrap().contains("not as CAS 50-78-2"));
+    assert!(answer.warning("READ_AS (2 times)").is_some());
     let named = product.client().call(LOOKUP, json!({"identifier": "CO", "identifierType": "name"}));
     assert_eq!(fields(named.data(), ["cids", "warnings"]), json!([[281], null]));
 }
@@ -149,11 +149,12 @@ fn a_key_is_not_found_only_if_pubchem_says_so_of_it_alone() {
 }
 
 #[test]
-fn a_pasted_column_keeps_its_blank_cells_and_a_stray_number_is_marked() {
+fn a_pasted_column_keeps_its_blank_cells_and_a_stray_number_is_refused() {
     let (answer, _) = ask(LOOKUP, json!({"identifiers": "aspirin\r\n\r\n1080\r\nCID 241\r\n"}));
     let rows = &answer.data()["compounds"];
-    assert_eq!(column(rows, "cid"), json!([2244, null, 1080, 241]));
-    assert_eq!(column(rows, "note"), json!([null, "Blank", "Read as a CID, in a list of names or CAS numbers", null]));
+    assert_eq!(column(rows, "cid"), json!([2244, null, null, 241]));
+    assert_eq!(column(rows, "status"), json!(["found", "invalid", "invalid", "found"]));
+    assert!(rows[2]["note"].as_str().unwrap().contains("write \"CID 1080\""));
 }
 
 #[test]

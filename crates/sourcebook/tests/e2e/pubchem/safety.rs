@@ -36,7 +36,8 @@ fn an_inventory_loses_no_chemical_and_no_data_never_reads_as_safe() {
     let product = crate::product();
     product.simulator.inject("compound/702/", std::iter::repeat(Fault::Reply(busy())));
     product.simulator.stub("compound/180/", fault(404, "PUGVIEW.NotFound", "No record found"));
-    let inputs = ["71-43-2", "glucose", "H-89", "406870990", "xylene", "71-43-3", "", "ethanol", "acetone", "benzene"];
+    let inputs =
+        ["71-43-2", "glucose", "H-89", "CID 406870990", "xylene", "71-43-3", "", "ethanol", "acetone", "benzene"];
     let answer = product.client().call(SAFETY, json!({"identifiers": inputs}));
     let rows = &answer.data()["compounds"];
     assert_eq!(column(rows, "input"), json!(inputs));
@@ -86,8 +87,8 @@ fn hazards_outside_the_ghs_show_in_a_row_that_is_not_classified() {
     product
         .simulator
         .stub("pug_view/data/compound/241/", testbed::Reply::json(&json!({"Record": {"Section": sections}})));
-    let answer = product.client().call(SAFETY, json!({"cids": [241], "identifiers": ["50782"]}));
-    let notes = ["Hazard classes listed without a GHS classification: Carcinogen", "Read as a CID, not as CAS 50-78-2"];
+    let answer = product.client().call(SAFETY, json!({"cids": [241]}));
+    let notes = ["Hazard classes listed without a GHS classification: Carcinogen"];
     assert_eq!(column(&answer.data()["compounds"], "note"), json!(notes));
 }
 
@@ -116,4 +117,14 @@ fn a_salt_without_data_points_to_its_parent() {
     let answer = product.client().call(SAFETY, json!({"identifiers": ["metoprolol tartrate", "H-89"]}));
     let points = |place: usize| answer.data()["compounds"][place]["note"].as_str().unwrap().contains("include parent");
     assert_eq!([points(0), points(1)], [true, false]);
+}
+
+#[test]
+fn a_damaged_cas_number_never_gets_another_compounds_hazards() {
+    let (answer, product) = ask(SAFETY, json!({"identifiers": ["71-43-2", "50782", "27522"]}));
+    let rows = &answer.data()["compounds"];
+    assert_eq!(column(rows, "status"), json!(["classified", "invalid", "invalid"]));
+    assert!(rows[2]["note"].as_str().unwrap().contains("CAS 75-05-8"));
+    assert_eq!(product.client().call(SAFETY, json!({"identifier": 50782})).code(), "INVALID_IDENTIFIER");
+    assert_eq!(product.simulator.count("50782") + product.simulator.count("27522"), 0);
 }
