@@ -52,7 +52,10 @@ pub fn tools(ncbi: &Ncbi, datasets: &Datasets) -> Vec<Tool> {
             .alias("query", "term")
             .comma_list("ids"),
         Tool::new("pubmed_fulltext", ncbi.clone(), tools::fulltext::run).alias("pmid", "id").alias("doi", "id"),
-        Tool::new("pubmed_cite", ncbi.clone(), tools::cite::run).refreshable().alias("ids", "references"),
+        Tool::new("pubmed_cite", ncbi.clone(), tools::cite::run)
+            .refreshable()
+            .alias("ids", "references")
+            .uncut_row_list("references"),
         Tool::new("blast", ncbi.clone(), tools::blast::run).refreshable().alias("db", "database"),
     ];
     all.into_iter().map(|tool| tool.in_toolset("entrez").read_only().open_world()).collect()

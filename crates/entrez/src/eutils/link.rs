@@ -100,8 +100,8 @@ fn neighbours(set: Node) -> Result<LinkSet, Fault> {
             Some((id.filter(|id| looks_like_id(id))?, link.number::<u64>("Score")))
         };
         let targets: Option<Vec<_>> = kind.named("Link").chain(kind.items("links")).map(target).collect();
-        // A kind without links says so in its Info.
-        let targets = targets.filter(|all| !all.is_empty() || kind.at("Info").is_some());
+        // In XML a kind may have no links; in JSON it then says so in its info.
+        let targets = targets.filter(|all| !all.is_empty() || kind.is("LinkSetDb") || kind.at("Info").is_some());
         let targets = targets.ok_or_else(|| reply::missing("links"))?;
         // A record is listed as its own nearest neighbour.
         let is_within_database = kind.get("DbTo") == set.get("DbFrom");

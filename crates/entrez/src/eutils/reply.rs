@@ -112,28 +112,40 @@ pub fn document(reply: &Reply) -> Result<Tree, Fault> {
     errors(tree.root()).map_or(Ok(tree), |message| Err(fault(&message)))
 }
 
-/// Streams the records under an XML root of the given name, or of any name if that is empty. One that `read` cannot
-/// make out is a fault, since its id would otherwise count as not found.
-pub fn records<T>(reply: &Reply, root: &str, mut read: impl FnMut(Node) -> Option<T>) -> Result<Vec<T>, Fault> {
+/// The records of one reply.
+#[derive(Debug)]
+pub struct Records<T> {
+    pub sound: Vec<T>,
+    /// How many lack their id or their content. While there is one, no id is known to have no record.
+    pub damaged: usize,
+}
+
+impl<T> FromIterator<Option<T>> for Records<T> {
+    fn from_iter<I: IntoIterator<Item = Option<T>>>(records: I) -> Self {
+        let mut damaged = 0;
+        let sound = records.into_iter().inspect(|record| damaged += usize::from(record.is_none())).flatten().collect();
+        Self { sound, damaged }
+    }
+}
+
+/// Streams the records under an XML root of the given name, or of any name if that is empty. `read` gives `None` for
+/// a damaged one.
+pub fn records<T>(reply: &Reply, root: &str, mut read: impl FnMut(Node) -> Option<T>) -> Result<Records<T>, Fault> {
     check(reply)?;
-    let (mut found, mut error, mut unread) = (Vec::new(), None, None);
+    let (mut found, mut error) = (Vec::new(), None);
     let own_root = markup::each_record(&reply.body, |node| {
         match node.name() {
             "ERROR" => error = error.take().or(node.filled()),
             // A backend that fails halfway writes its error into the set.
             "eFetchResult" => error = error.take().or(errors(node)),
             "DeleteCitation" => {}
-            name => match read(node) {
-                Some(record) => found.push(record),
-                None => unread = Some(format!("a {name} lacks its id or its content")),
-            },
+            _ => found.push(read(node)),
         }
     })?;
-    match (error, unread) {
-        (Some(message), _) => Err(fault(&message)),
-        _ if !root.is_empty() && own_root != root => Err(missing(root)),
-        (None, Some(cause)) => Err(Fault::unreadable(cause)),
-        (None, None) => Ok(found),
+    match error {
+        Some(message) => Err(fault(&message)),
+        None if root.is_empty() || own_root == root => Ok(found.into_iter().collect()),
+        None => Err(missing(root)),
     }
 }
 

@@ -4,16 +4,16 @@ use cite::Name;
 use upstream::{Fault, Reply};
 
 use super::{Article, Author, CitedReference, Grant, Heading, Notice, Published};
-use crate::eutils::reply;
+use crate::eutils::reply::{self, Records};
 use crate::ids::uid;
 use crate::markup::Node;
 
 /// The articles of a reply, without their reference lists.
-pub fn articles(reply: &Reply) -> Result<Vec<Article>, Fault> {
+pub fn articles(reply: &Reply) -> Result<Records<Article>, Fault> {
     reply::records(reply, "PubmedArticleSet", |record| article(record, false))
 }
 
-pub fn articles_with_references(reply: &Reply) -> Result<Vec<Article>, Fault> {
+pub fn articles_with_references(reply: &Reply) -> Result<Records<Article>, Fault> {
     reply::records(reply, "PubmedArticleSet", |record| article(record, true))
 }
 

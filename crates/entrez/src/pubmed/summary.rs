@@ -7,11 +7,12 @@ use upstream::{Fault, Reply};
 use super::parse::{digits, spaced, unversioned};
 use super::{Article, Author, Notice, Published};
 use crate::eutils::Ncbi;
+use crate::eutils::reply::Records;
 use crate::ids::{Database, Id};
 use crate::markup::{Node, Tree};
 use crate::records::{Loader, summary};
 
-pub fn from_pubmed(reply: &Reply) -> Result<Vec<Article>, Fault> {
+pub fn from_pubmed(reply: &Reply) -> Result<Records<Article>, Fault> {
     summary::each(reply, |uid, record| {
         let notice = |link: Node| Notice::new(&link.get("RefType")?, digits(link.get("PMID")), link.get("RefSource"));
         let mut article = Article {
@@ -27,7 +28,7 @@ pub fn from_pubmed(reply: &Reply) -> Result<Vec<Article>, Fault> {
 }
 
 /// PMC's summaries say nothing of retractions: see [`complete_from_pubmed`].
-pub fn from_pmc(reply: &Reply) -> Result<Vec<Article>, Fault> {
+pub fn from_pmc(reply: &Reply) -> Result<Records<Article>, Fault> {
     summary::each(reply, |uid, record| Article {
         pmid: digits(id(record, "pmid")),
         pmcid: Some(format!("PMC{uid}")),
@@ -97,7 +98,8 @@ pub async fn complete_from_pubmed(
     articles: Vec<&mut Article>,
 ) -> Result<(), ToolError> {
     let pmids: Vec<_> = articles.iter().filter_map(|article| article.pmid_number()).map(Id::Uid).collect();
-    let records = Loader::pubmed().by_id(ncbi, session, &pmids).await?;
+    let (records, doubts) = Loader::pubmed().usable_by_id(ncbi, session, &pmids).await?;
+    doubts.into_iter().for_each(|doubt| session.error(doubt));
     for article in articles {
         if let Some(record) = article.pmid_number().and_then(|pmid| records.get(&Id::Uid(pmid))) {
             *article = Article { pmcid: article.pmcid.take(), ..record.value.clone() };

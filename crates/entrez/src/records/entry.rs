@@ -105,7 +105,7 @@ impl Loader<Entry> {
                 let is_record = record.get("error").is_none() && record.children().next().is_some();
                 Some(is_record.then(|| Entry::generic(uid.map(String::from), record)))
             });
-            Ok(entries?.into_iter().flatten().collect())
+            Ok(entries?.sound.into_iter().flatten().map(Some).collect())
         });
         // Without this ClinVar takes the number for another kind of id, and sends another variant.
         if database.name() == "clinvar" { loader.with("is_variationid", "true") } else { loader }

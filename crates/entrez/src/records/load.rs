@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use toolkit::{Keep, Session, ToolError};
 use upstream::{Answer, Fault, Fetched, Reply};
 
-use super::missing::Unanswered;
+use super::missing::{Unanswered, damaged_records};
 use super::{Kept, Missing, Record};
-use crate::eutils::reply::{BAD_ID, TOO_LARGE_FOR_JSON};
+use crate::eutils::reply::{BAD_ID, Records, TOO_LARGE_FOR_JSON};
 use crate::eutils::{DAY, History, Ncbi, Params};
 use crate::ids::{Database, Id};
 use crate::pubmed::{Article, parse};
@@ -23,7 +23,7 @@ pub struct Loader<T> {
     pub utility: &'static str,
     pub options: Params,
     pub page_size: usize,
-    pub read: fn(&Reply) -> Result<Vec<T>, Fault>,
+    pub read: fn(&Reply) -> Result<Records<T>, Fault>,
 }
 
 pub enum Wanted {
@@ -54,12 +54,12 @@ impl Loader<Article> {
 }
 
 impl<T: Record> Loader<T> {
-    pub fn fetch(database: &Database, page_size: usize, read: fn(&Reply) -> Result<Vec<T>, Fault>) -> Self {
+    pub fn fetch(database: &Database, page_size: usize, read: fn(&Reply) -> Result<Records<T>, Fault>) -> Self {
         let options = vec![("retmode", "xml".into())];
         Self { database: database.clone(), utility: "efetch.fcgi", options, page_size, read }
     }
 
-    pub fn summary(database: &Database, retmode: &str, read: fn(&Reply) -> Result<Vec<T>, Fault>) -> Self {
+    pub fn summary(database: &Database, retmode: &str, read: fn(&Reply) -> Result<Records<T>, Fault>) -> Self {
         let options = vec![("version", "2.0".into()), ("retmode", retmode.into())];
         Self { database: database.clone(), utility: "esummary.fcgi", options, page_size: 400, read }
     }
@@ -75,13 +75,14 @@ impl<T: Record> Loader<T> {
         session: &Session,
         which: Params,
         asked: &[Id],
-    ) -> Result<Fetched<Vec<T>>, ToolError> {
+    ) -> Result<Fetched<Records<T>>, ToolError> {
         let mut params = [vec![("db", self.database.name().to_owned())], which, self.options.clone()].concat();
         let (read, database, asked) = (self.read, self.database.clone(), HashSet::from_iter(asked.to_vec()));
         let reader = move |reply: &Reply| {
             let records = read(reply)?;
-            let is_as_asked = asked.is_empty() || unasked(&database, &asked, &records).is_empty();
-            Ok(if is_as_asked { answer(records, asked.len().max(1)) } else { Answer::Passing(records) })
+            let is_as_asked = asked.is_empty() || unasked(&database, &asked, &records.sound).is_empty();
+            let is_sound = is_as_asked && records.damaged == 0;
+            Ok(if is_sound { answer(records, asked.len().max(1)) } else { Answer::Passing(records) })
         };
         let request = |params: &Params| {
             Ok::<_, ToolError>(ncbi.request(self.utility, params)?.cache_for(DAY).max_bytes(256 << 20))
@@ -102,12 +103,13 @@ impl<T: Record> Loader<T> {
         session: &Session,
         ids: &[Id],
     ) -> Result<(Fetched<Vec<T>>, Unanswered), ToolError> {
-        let mut sent = ids.to_vec();
+        let (mut sent, mut damaged) = (ids.to_vec(), 0);
         let mut fetched = Fetched { value: Vec::new(), retrieved_at: Timestamp::now() };
         while !sent.is_empty() {
             match self.send(ncbi, session, vec![("id", Id::join(&sent))], &sent).await {
                 Ok(answer) => {
-                    fetched = answer;
+                    damaged = answer.value.damaged;
+                    fetched = answer.map(|records| records.sound);
                     break;
                 }
                 // One unknown accession can make NCBI refuse the whole list.
@@ -124,7 +126,7 @@ impl<T: Record> Loader<T> {
         }
         let others = unasked(&self.database, &HashSet::from_iter(sent), &fetched.value);
         let ids = self.arrange(session, ids, &mut fetched.value);
-        Ok((fetched, Unanswered { ids, others }))
+        Ok((fetched, Unanswered { ids, others, damaged }))
     }
 
     /// Keeps, for each id, the last record that answers it: PubMed may send several versions of one article.
@@ -161,15 +163,26 @@ impl<T: Record> Loader<T> {
         session: &Session,
         ids: &[Id],
     ) -> Result<HashMap<Id, Fetched<T>>, ToolError> {
-        let mut found = HashMap::new();
+        let (found, doubts) = self.usable_by_id(ncbi, session, ids).await?;
+        doubts.into_iter().next().map_or(Ok(found), Err)
+    }
+
+    /// The sound records by id, and why there may be more.
+    pub async fn usable_by_id(
+        &self,
+        ncbi: &Ncbi,
+        session: &Session,
+        ids: &[Id],
+    ) -> Result<(HashMap<Id, Fetched<T>>, Vec<ToolError>), ToolError> {
+        let (mut found, mut doubts) = (HashMap::new(), Vec::new());
         for page in ids.chunks(self.page_size) {
             let (Fetched { value: records, retrieved_at }, unanswered) = self.page(ncbi, session, page).await?;
-            unanswered.check()?;
+            doubts.extend(unanswered.doubt());
             let keyed =
                 |value: T| Some((value.ids(&self.database).into_iter().next()?, Fetched { value, retrieved_at }));
             found.extend(records.into_iter().filter_map(keyed));
         }
-        Ok(found)
+        Ok((found, doubts))
     }
 
     /// All that can be had in this call. What is missing is recorded in the session.
@@ -182,8 +195,14 @@ impl<T: Record> Loader<T> {
                 for from in (*start..start + count).step_by(self.page_size) {
                     let size = self.page_size.min(start + count - from);
                     match self.send(ncbi, session, set.page(from, size), &[]).await {
-                        Ok(page) if page.value.is_empty() => break,
-                        Ok(page) => loaded.add(page),
+                        Ok(page) if page.value.damaged > 0 => {
+                            session.error(
+                                damaged_records().context(format!("{} from retstart {from}", page.value.damaged)),
+                            );
+                            loaded.add(page.map(|records| records.sound));
+                        }
+                        Ok(page) if page.value.sound.is_empty() => break,
+                        Ok(page) => loaded.add(page.map(|records| records.sound)),
                         Err(error) if from > *start && !error.is_deadline() => {
                             session.error(error.context(format!("From retstart {from}, which may be past the end")));
                             break;
@@ -234,9 +253,9 @@ fn unasked(database: &Database, asked: &HashSet<Id>, records: &[impl Record]) ->
 }
 
 /// A record that is missing now may be there in an hour. Only a bulk page with few gaps is still worth keeping.
-fn answer<T>(records: Vec<T>, expected: usize) -> Answer<Vec<T>> {
+fn answer<T>(records: Records<T>, expected: usize) -> Answer<Records<T>> {
     let gaps_allowed = if expected > 200 { expected / 20 } else { 0 };
-    if records.len() + gaps_allowed < expected { Answer::Absent(records) } else { Answer::Found(records) }
+    if records.sound.len() + gaps_allowed < expected { Answer::Absent(records) } else { Answer::Found(records) }
 }
 
 impl<T: Record> Loaded<T> {
@@ -260,7 +279,8 @@ mod tests {
 
     #[test]
     fn a_page_that_lacks_many_records_is_soon_asked_for_again() {
-        let is_kept = |(came, expected)| matches!(answer(vec![(); came], expected), Answer::Found(_));
+        let is_kept =
+            |(came, expected)| matches!(answer(vec![Some(()); came].into_iter().collect(), expected), Answer::Found(_));
         assert_eq!(
             [(5, 5), (4, 5), (990, 1000), (500, 1000), (0, 1000)].map(is_kept),
             [true, false, true, false, false]

@@ -8,31 +8,45 @@ use toolkit::{Session, ToolError};
 
 use crate::ids::{Database, Id};
 
+const DAMAGED: &str = "RECORD_DAMAGED";
+const OTHER: &str = "OTHER_RECORD";
+
+pub(super) fn damaged_records() -> ToolError {
+    ToolError::new(DAMAGED, "NCBI sent records that lack their id or their content")
+}
+
+/// Whether a request without the id that caused `error` would succeed.
+pub fn is_of_one_record(error: &ToolError) -> bool {
+    error.code == DAMAGED || error.code == OTHER
+}
+
 /// The ids of one request that no record answers.
 pub struct Unanswered {
     pub(super) ids: Vec<Id>,
     /// The ids of records that came unasked. One of them may stand for an id that was replaced.
     pub(super) others: Vec<Id>,
+    pub(super) damaged: usize,
 }
 
 impl Unanswered {
-    /// Passes only if these ids are sure to have no record.
-    pub fn check(&self) -> Result<(), ToolError> {
-        if self.ids.is_empty() || self.others.is_empty() {
-            return Ok(());
+    /// Why these ids may have records after all.
+    pub(super) fn doubt(&self) -> Option<ToolError> {
+        let ids = Some(Id::join(&self.ids)).filter(|ids| !ids.is_empty())?;
+        if self.damaged > 0 {
+            return Some(damaged_records().context(ids));
         }
         let message = "NCBI sent records with other ids, which may have replaced those asked for";
-        let context = format!("{} came for {}", Id::join(&self.others), Id::join(&self.ids));
-        Err(ToolError::new("OTHER_RECORD", message).context(context))
+        let context = format!("{} came for {ids}", Id::join(&self.others));
+        (!self.others.is_empty()).then(|| ToolError::new(OTHER, message).context(context))
     }
 
     /// Records them in the session, and gives their rows.
     pub fn report(&self, session: &Session, database: &Database) -> Vec<Missing> {
-        let Err(error) = self.check() else {
+        let Some(error) = self.doubt() else {
             return self.ids.iter().map(|id| Missing::not_found(session, database, id)).collect();
         };
         session.error(error);
-        self.ids.iter().map(|id| Missing { id: id.to_string(), status: "failed" }).collect()
+        self.ids.iter().map(Missing::failed).collect()
     }
 }
 
@@ -44,6 +58,10 @@ pub struct Missing {
 }
 
 impl Missing {
+    pub fn failed(id: &Id) -> Self {
+        Self { id: id.to_string(), status: "failed" }
+    }
+
     pub fn not_found(session: &Session, database: &Database, id: &Id) -> Self {
         let message = format!("{} has no record with this id", database.provider());
         session.error(ToolError::new("RECORD_NOT_FOUND", message).context(id.to_string()));

@@ -13,7 +13,7 @@ mod taxon;
 pub use entry::{Entry, list_name};
 use jiff::Timestamp;
 pub use load::{Loaded, Loader, Wanted};
-pub use missing::Missing;
+pub use missing::{Missing, is_of_one_record};
 use model::Origin;
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -2,12 +2,12 @@
 
 use upstream::{Fault, Reply};
 
-use crate::eutils::reply::{self, BAD_ID};
+use crate::eutils::reply::{self, BAD_ID, Records};
 use crate::ids::looks_like_id;
 use crate::markup::Node;
 
 /// Reads each summary with its uid. One that NCBI does not have is left out.
-pub fn each<T>(reply: &Reply, read: fn(String, Node) -> T) -> Result<Vec<T>, Fault> {
+pub fn each<T>(reply: &Reply, read: fn(String, Node) -> T) -> Result<Records<T>, Fault> {
     let tree = reply::tree(reply)?;
     let root = tree.root();
     let set = root.at("DocumentSummarySet").unwrap_or(root);
@@ -30,11 +30,11 @@ pub fn each<T>(reply: &Reply, read: fn(String, Node) -> T) -> Result<Vec<T>, Fau
     }
     let one = |summary: Node| {
         let uid = summary.attribute("uid").map(String::from).or_else(|| summary.get_any(&["uid", "Id"]));
-        let uid = uid.filter(|uid| looks_like_id(uid)).ok_or_else(|| reply::missing("uid"))?;
-        summary.children().find(|field| !field.is("uid") && !field.is("Id")).ok_or_else(|| reply::missing("fields"))?;
-        Ok(read(uid, summary))
+        let uid = uid.filter(|uid| looks_like_id(uid))?;
+        summary.children().find(|field| !field.is("uid") && !field.is("Id"))?;
+        Some(read(uid, summary))
     };
-    summaries.into_iter().filter(|summary| summary.get("error").is_none()).map(one).collect()
+    Ok(summaries.into_iter().filter(|summary| summary.get("error").is_none()).map(one).collect())
 }
 
 /// `2020/08/13 00:00` as `2020-08-13`. NCBI writes `1/01/01` for no date.

@@ -6,6 +6,7 @@ mod find;
 mod identified;
 mod initials;
 mod meaning;
+pub mod pasted;
 #[cfg(test)]
 mod tests;
 mod words;

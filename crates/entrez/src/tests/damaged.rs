@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use testbed::damage::{Damage, parts};
 use upstream::{Fault, Reply};
 
-use super::code;
+use super::{code, whole};
 use crate::blast::{self, State};
 use crate::eutils::{link, small, text};
 use crate::ids::Database;
@@ -31,7 +31,7 @@ fn values(records: impl IntoIterator<Item = impl Serialize>) -> Result<Vec<Value
 }
 
 fn entries(loader: fn(&Database) -> Loader<Entry>, name: &'static str, reply: &Reply) -> Result<Vec<Value>, Fault> {
-    values((loader(&Database::known(name)).read)(reply)?.into_iter().map(|entry| entry.fields))
+    values(whole((loader(&Database::known(name)).read)(reply))?.into_iter().map(|entry| entry.fields))
 }
 
 fn links(reply: &Reply) -> Result<Vec<Value>, Fault> {
@@ -62,7 +62,7 @@ fn kinds() -> Vec<Kind> {
     let listing = "https://pmc-oa-opendata.s3.amazonaws.com/?list-type=2&prefix=PMC9000007.";
     let mut all = vec![
         kind(articles, &["PubmedArticleSet", "PubmedArticle", "PubmedBookArticle"], |reply| {
-            values(parse::articles_with_references(reply)?)
+            values(whole(parse::articles_with_references(reply))?)
         }),
         kind("efetch.fcgi?db=pmc&id=9000001", &["pmc-articleset", "article"], |reply| {
             values(jats::read(reply)?.map(|document| document.article))
@@ -133,4 +133,13 @@ fn text_that_is_not_a_whole_record_of_its_format_is_a_fault() {
         assert!(read(format, sound).is_ok(), "{sound}");
         assert_eq!(code(read(format, spoilt)), "BadReply", "{spoilt}");
     }
+}
+
+#[test]
+fn a_kind_of_link_without_links_is_empty() {
+    let kind = "<LinkSetDb><DbTo>pubmed</DbTo><LinkName>pubmed_pubmed_citedin</LinkName></LinkSetDb>";
+    let xml = format!(
+        "<eLinkResult><LinkSet><DbFrom>pubmed</DbFrom><IdList><Id>1</Id></IdList>{kind}</LinkSet></eLinkResult>"
+    );
+    assert_eq!(link::read(&Reply::new(200, xml)).unwrap()[0].links[0].count, Some(0));
 }

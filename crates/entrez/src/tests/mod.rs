@@ -8,6 +8,13 @@ mod recorded_utilities;
 
 use upstream::{Fault, Reply};
 
+use crate::eutils::reply::Records;
+
+/// The records of a reply, or a fault if any is damaged.
+fn whole<T>(records: Result<Records<T>, Fault>) -> Result<Vec<T>, Fault> {
+    records.and_then(|records| if records.damaged == 0 { Ok(records.sound) } else { Err(Fault::unreadable("damaged")) })
+}
+
 fn recording(id: &str) -> Reply {
     let recorded = testbed::recorded::reply("entrez", id);
     Reply::new(recorded.status, recorded.body)

@@ -78,8 +78,8 @@ proptest! {
         let is_refusal = record.get("ERROR").is_some();
         let reply = Reply::new(200, json!({"result": {"uids": ["7"], "7": record}}).to_string());
         let entries = ["gene", "mesh", "clinvar", "taxonomy", "nuccore", "medgen"]
-            .map(|name| (Loader::summaries(&Database::known(name)).read)(&reply).map(|found| found.len()));
-        let articles = [summary::from_pubmed, summary::from_pmc].map(|read| read(&reply).map(|found| found.len()));
+            .map(|name| (Loader::summaries(&Database::known(name)).read)(&reply).map(|found| found.sound.len() + found.damaged));
+        let articles = [summary::from_pubmed, summary::from_pmc].map(|read| read(&reply).map(|found| found.sound.len() + found.damaged));
         prop_assert!(is_refusal || entries.into_iter().chain(articles).flatten().all(|count| count == 1));
     }
 

@@ -13,7 +13,7 @@ pub fn article(inside: &str, beside: &str, data: &str) -> Article {
         "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article><Language/>{inside}</Article>\
          {beside}</MedlineCitation><PubmedData>{data}</PubmedData></PubmedArticle></PubmedArticleSet>"
     );
-    parse::articles_with_references(&Reply::new(200, xml)).unwrap().remove(0)
+    parse::articles_with_references(&Reply::new(200, xml)).unwrap().sound.remove(0)
 }
 
 fn text(xml: &str) -> String {

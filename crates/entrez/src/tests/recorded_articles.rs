@@ -7,7 +7,7 @@ use crate::pmc::{jats, open_data};
 use crate::pubmed::{Article, parse, summary};
 
 fn all(id: &str) -> Vec<Article> {
-    parse::articles_with_references(&recording(id)).unwrap()
+    super::whole(parse::articles_with_references(&recording(id))).unwrap()
 }
 
 fn one(name: &str) -> Article {
@@ -135,13 +135,13 @@ fn wrong_initials_and_issues_of_real_articles_are_named() {
 #[test]
 #[ignore = "needs SOURCEBOOK_TEST_DATA"]
 fn article_summaries() {
-    let pubmed = |name: &str| summary::from_pubmed(&recording(&format!("esummary-{name}"))).unwrap();
+    let pubmed = |name: &str| super::whole(summary::from_pubmed(&recording(&format!("esummary-{name}")))).unwrap();
     assert_eq!(pubmed("pubmed-json")[0].pmcid.as_deref(), Some("PMC5122160"));
     assert_eq!(names(&pubmed("pubmed-v2")[0]), "Goldberg MJ, Davis LJ");
     assert_eq!(pubmed("pubmed-v2")[1].doi.as_deref(), Some("10.1093/nar/gkr1202"));
     assert!(pubmed("pubmed-v1")[0].pmid.as_deref() == Some("11850928") && !pubmed("pubmed-v1")[0].authors.is_empty());
     assert!(pubmed("error-per-uid-json").is_empty());
-    let pmc = summary::from_pmc(&recording("esummary-pmc-json")).unwrap();
+    let pmc = super::whole(summary::from_pmc(&recording("esummary-pmc-json"))).unwrap();
     assert_eq!((pmc.len(), pmc[0].pmid.as_deref(), pmc[0].retracted), (200, Some("33328347"), None));
     assert!(pmc.iter().all(|it| !it.title.contains("</") && !it.title.contains("&lt;")));
 }

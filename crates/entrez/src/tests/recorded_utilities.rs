@@ -70,7 +70,7 @@ fn small_utilities() {
 }
 
 fn read(loader: fn(&Database) -> Loader<Entry>, database: &'static str, id: &str) -> Result<Vec<Entry>, Fault> {
-    (loader(&Database::known(database)).read)(&recording(id))
+    super::whole((loader(&Database::known(database)).read)(&recording(id)))
 }
 
 fn first(entries: Result<Vec<Entry>, Fault>) -> Value {

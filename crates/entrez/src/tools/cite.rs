@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use toolkit::{Keep, Session, ToolError};
 
 use crate::eutils::Ncbi;
-use crate::ids::{ArticleId, Database};
+use crate::ids::Database;
 use crate::pubmed::{Brief, Standing};
-use crate::records::Record;
+use crate::records::{Record, is_of_one_record};
+use crate::references::pasted::{self, LONGEST_REFERENCE};
 use crate::references::{self, Claim, Mismatch, Verdict};
 
 const MOST_REFERENCES: usize = 10_000;
-const LONGEST_REFERENCE: usize = 20_000;
 const LONGEST_ECHO: usize = 70;
 const CANDIDATES_SHOWN: usize = 5;
 /// A batch is answered whole or not at all, so it must take only seconds. A reference without an id costs a search.
@@ -53,18 +53,23 @@ struct Row {
 }
 
 pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output, ToolError> {
-    let typed: Vec<_> = input.references.iter().flat_map(|text| split(text)).collect();
+    let typed = match input.references.as_slice() {
+        [text] => pasted::split(text),
+        items => items.iter().map(|item| item.trim()).collect(),
+    };
     if typed.len() > MOST_REFERENCES || typed.iter().any(|text| text.len() > LONGEST_REFERENCE) {
         return Err(ToolError::invalid(format!(
             "Give at most {MOST_REFERENCES} references of {LONGEST_REFERENCE} bytes each"
         )));
     }
-    let claims: Vec<_> = typed.iter().map(|text| Claim::parse(text)).collect();
+    // An item of a list gets one row, which cannot speak for several references.
+    let holds_several = |text: &str| input.references.len() > 1 && pasted::split(text).len() > 1;
+    let claims: Vec<_> = typed.iter().map(|text| Claim::parse(if holds_several(text) { "" } else { text })).collect();
     let style = input.style.unwrap_or_default();
     let mut rows = Vec::new();
     while rows.len() < claims.len() {
         let batch = next_batch(&claims[rows.len()..]);
-        match references::check(ncbi, session, batch).await {
+        match check_apart(ncbi, session, batch).await {
             Ok(verdicts) => {
                 let own = session.clone();
                 rows.extend(
@@ -94,45 +99,35 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: Input) -> Result<Output,
         row.input =
             text.char_indices().nth(LONGEST_ECHO).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]));
         if row.status == "invalid" {
-            let message = "Give an id, a title, or an author with year, volume and page";
+            let message = match holds_several(text) {
+                true => "This item holds several references; give each as an item of its own",
+                false => "Give an id, a title, or an author with year, volume and page",
+            };
             session.error(ToolError::new("REFERENCE_UNREADABLE", message).context(&row.input));
         }
     }
-    if rows.iter().all(|row| row.status == "invalid") {
+    if rows.iter().all(|row| matches!(row.status, "invalid" | "failed")) {
         Err(ToolError::recorded())
     } else {
         Ok(Output { references: rows })
     }
 }
 
-/// A pasted list is one text. It is split only if every part can stand alone, since one reference may wrap.
-fn split(text: &str) -> Vec<&str> {
-    let parts = |marks: &[char]| text.split(marks).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>();
-    let stands_alone = |line: &&str| {
-        let claim = (line.len() <= LONGEST_REFERENCE).then(|| Claim::parse(line));
-        claim.is_none_or(|claim| claim.year.is_some() || !claim.ids.is_empty())
-    };
-    let (ids, lines) = (parts(&[',', ';', ' ', '\n', '\r', '\t']), parts(&['\n', '\r']));
-    let is_bare_id = |line: &&str| ArticleId::parse(line).is_some();
-    // In "PMID: 1; PMCID: PMC2" both ids are one article's.
-    let labelled = parts(&[',', ';', '\n', '\r']);
-    let kind = |part: &&str| ArticleId::parse(part).map(|id| std::mem::discriminant(&id));
-    let first_kind = labelled.first().and_then(kind);
-    let are_of_one_kind = first_kind.is_some() && labelled.iter().all(|part| kind(part) == first_kind);
-    match () {
-        () if labelled.len() > 1 && are_of_one_kind => labelled,
-        () if ids.len() > 1
-            && !lines.iter().any(|line| Claim::is_list_item(line))
-            && ids.iter().all(is_bare_id)
-            && (text.contains(char::is_whitespace) || !is_bare_id(&text)) =>
-        {
-            ids
+/// A record that cannot be used fails a whole check, so the batch is halved until only its own reference fails.
+async fn check_apart(ncbi: &Ncbi, session: &Session, batch: &[Claim]) -> Result<Vec<Option<Verdict>>, ToolError> {
+    let (mut verdicts, mut parts) = (Vec::new(), vec![batch]);
+    while let Some(part) = parts.pop() {
+        match references::check(ncbi, session, part).await {
+            Ok(found) => verdicts.extend(found.into_iter().map(Some)),
+            Err(error) if !is_of_one_record(&error) => return Err(error),
+            Err(_) if part.len() > 1 => parts.extend(part.chunks(part.len().div_ceil(2)).rev()),
+            Err(error) => {
+                session.error(error);
+                verdicts.push(None);
+            }
         }
-        // An id on the second of two lines belongs to the first.
-        () if lines.len() == 2 && !is_bare_id(&lines[0]) && is_bare_id(&lines[1]) => vec![text.trim()],
-        () if lines.len() > 1 && lines.iter().filter(|line| stands_alone(line)).count() * 4 > lines.len() * 3 => lines,
-        () => vec![text.trim()],
     }
+    Ok(verdicts)
 }
 
 fn cost(claim: &Claim) -> usize {
@@ -148,8 +143,9 @@ fn next_batch(claims: &[Claim]) -> &[Claim] {
     &claims[..claims.iter().take_while(fits).count()]
 }
 
-fn row(session: &Session, verdict: Verdict, style: Style) -> Row {
+fn row(session: &Session, verdict: Option<Verdict>, style: Style) -> Row {
     let status = |status| Row { status, ..Row::default() };
+    let Some(verdict) = verdict else { return status("failed") };
     match verdict {
         Verdict::NotInPubmed => status("notInPubmed"),
         Verdict::Unreadable => status("invalid"),

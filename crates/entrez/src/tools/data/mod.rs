@@ -93,6 +93,7 @@ pub async fn run((ncbi, datasets): &(Ncbi, Datasets), session: &Session, input: 
         return Err(ToolError::recorded());
     }
     writer.is_partial |= input.term.is_some() && job.records < hits.count;
+    writer.is_partial |= job.missing.iter().any(|row| row.status == "failed");
     Ok(Output {
         count: hits.count,
         records: job.records,

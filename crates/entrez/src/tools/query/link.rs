@@ -63,16 +63,18 @@ async fn with_uids(
     let mut uids = std::collections::HashMap::new();
     for page in accessions.chunks(loader.page_size) {
         let (entries, unanswered) = loader.page(ncbi, session, page).await?;
-        unanswered.check()?;
+        missing.extend(unanswered.report(session, database));
         for entry in entries.value {
             let uid = entry.ids.iter().find(|id| matches!(id, Id::Uid(_)));
             uids.extend(entry.ids.iter().filter_map(|id| Some((id.clone(), uid?.clone()))));
         }
     }
+    let reported: std::collections::HashSet<_> = missing.iter().map(|row| row.id.clone()).collect();
     let mut pairs = Vec::new();
     for id in ids {
         match if matches!(id, Id::Uid(_)) { Some(&id) } else { uids.get(&id) }.cloned() {
             Some(uid) => pairs.push((id, uid)),
+            None if reported.contains(&id.to_string()) => {}
             None => missing.push(Missing::not_found(session, database, &id)),
         }
     }

@@ -43,12 +43,18 @@ pub async fn run(ncbi: &Ncbi, session: &Session, input: &Input, format: &str) ->
     let Fetched { value: text, retrieved_at } = ncbi.upstream.fetch(session, request, read).await?;
 
     let is_blank = text.is_empty();
-    let absent = ids.iter().filter(|id| is_blank || text::lacks(&text, format, &database, id));
-    if text::records(&text, format).is_some_and(|records| records >= ids.len()) {
-        let message = "A record came for this id under another, which may have replaced it";
-        absent.for_each(|id| session.warn(ToolError::new("OTHER_RECORD", message).context(id.to_string())));
-    } else {
-        missing.extend(absent.map(|id| Missing::not_found(session, &database, id)));
+    let absent: Vec<_> = ids.iter().filter(|id| is_blank || text::lacks(&text, format, &database, id)).collect();
+    let unasked = text::records(&text, format).unwrap_or(0).saturating_sub(ids.len() - absent.len());
+    for id in &absent {
+        let other = |message| ToolError::new("OTHER_RECORD", message).context(id.to_string());
+        if unasked == 0 {
+            missing.push(Missing::not_found(session, &database, id));
+        } else if unasked < absent.len() {
+            session.error(other("Records came under other ids for only some of these"));
+            missing.push(Missing::failed(id));
+        } else {
+            session.warn(other("A record came for this id under another, which may have replaced it"));
+        }
     }
     if is_blank {
         return Err(if ids.is_empty() {

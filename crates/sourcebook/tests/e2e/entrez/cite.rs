@@ -63,14 +63,28 @@ fn a_pasted_list_is_split_and_formatted() {
 #[test]
 fn ids_are_read_from_numbered_lists_labels_and_links() {
     let rows = check(json!([
-        "1. 90000001\n2. 10.5555/sim.2015.002",
         "3. PMC9000001",
-        "PMID: 90000001, PMID: 90000005",
         "PMID: 90000001; PMCID: PMC9000001",
         "[10.5555/sim.2021.001](https://doi.org/10.5555/sim.2021.001)",
     ]));
-    assert_eq!(column(&rows, "status"), ["verified"; 7], "{rows:#}");
-    assert_eq!([&rows[0]["pmid"], &rows[1]["doi"], &rows[4]["pmid"]], ["90000001", "10.5555/SIM.2015.002", "90000005"]);
+    assert_eq!(column(&rows, "status"), ["verified"; 3], "{rows:#}");
+    assert_eq!(column(&check(json!("1. 90000001\n2. 10.5555/sim.2015.002")), "pmid"), ["90000001", "90000002"]);
+    assert_eq!(column(&check(json!("PMID: 90000001, PMID: 90000005")), "pmid"), ["90000001", "90000005"]);
+}
+
+#[test]
+fn rows_line_up_with_the_items_of_a_list_and_the_lines_of_standard_input() {
+    let product = product();
+    let answer = product.client().call("pubmed_cite", json!({"references": ["90000001, 90000002", "", "90000005"]}));
+    assert_eq!(column(&answer.data()["references"], "status"), ["invalid", "invalid", "verified"]);
+    assert!(answer.text().contains("holds several references"));
+
+    let cells = product.project().join("column.txt");
+    std::fs::write(&cells, "\n90000001\n\n90000005\n").unwrap();
+    let mut command = product.command();
+    let piped = command.args(["pubmed-cite", "--json", "--references", "-"]).stdin(std::fs::File::open(cells).unwrap());
+    let answer: Value = serde_json::from_slice(&piped.output().unwrap().stdout).unwrap();
+    assert_eq!(column(&answer["references"], "pmid"), ["null", "90000001", "null", "90000005"]);
 }
 
 #[test]

@@ -187,4 +187,35 @@ fn a_record_that_comes_under_another_id_is_not_called_not_found() {
     product.simulator.stub("efetch", Reply::text(">NM_2.1 Its successor\nACGT\n"));
     let fasta = query(&mut client, "fetch", json!({"db": "nuccore", "ids": "NM_1.1", "rettype": "fasta"}));
     assert!(fasta.warning("OTHER_RECORD").is_some() && fasta.data().get("missing").is_none(), "{}", fasta.text());
+    let one_of_two = query(&mut client, "fetch", json!({"db": "nuccore", "ids": "NM_1.1,NM_3.1", "rettype": "fasta"}));
+    assert_eq!(column(&one_of_two.data()["missing"], "status"), ["failed"; 2]);
+}
+
+#[test]
+fn one_damaged_record_fails_only_its_own_id_and_is_not_cached() {
+    let product = product();
+    let lose_id = |mut reply: Reply| {
+        let body = String::from_utf8_lossy(&reply.body)
+            .replace(">90000002<", "><")
+            .replace(r#""uid":"90000002""#, r#""uid":"""#);
+        reply.body = body.into();
+        reply
+    };
+    for utility in ["efetch", "esummary"] {
+        product.simulator.inject(utility, std::iter::repeat(Fault::Edit(std::sync::Arc::new(lose_id))));
+    }
+    let mut client = product.client();
+    let ids = json!(["90000001", "90000002", "90000005"]);
+    for operation in ["fetch", "summary"] {
+        let answer = query(&mut client, operation, json!({"ids": ids}));
+        assert_eq!(column(&answer.data()["articles"], "pmid"), ["90000001", "90000005"], "{operation}");
+        assert_eq!(answer.data()["missing"], json!([{"id": "90000002", "status": "failed"}]));
+    }
+    let cited = client.call("pubmed_cite", json!({"references": ids}));
+    assert_eq!(column(&cited.data()["references"], "status"), ["verified", "failed", "verified"]);
+    let saved = client.call("entrez_data", json!({"ids": ids}));
+    assert_eq!([&saved.data()["records"], &saved.data()["dataset"]["complete"]], [&json!(2), &json!(false)]);
+
+    product.simulator.clear_faults();
+    assert_eq!(json!(column(&query(&mut client, "fetch", json!({"ids": ids})).data()["articles"], "pmid")), ids);
 }
