@@ -53,7 +53,8 @@ impl<'a, R: Read + Seek> File<'a, R> {
         let (mut text, mut buffer) = (Text::new(&mut self.file, self.options.encoding), String::new());
         text.fill(&mut buffer, 2 * self.part_bytes)?;
         let Fields { rest, mut line, separator } = Fields::at_top(&buffer, self.format, self.options.header);
-        let mut unread = rest.len();
+        // A part waits for the next, since blank rows alone may follow it, and it then holds the footer.
+        let (mut unread, mut waiting) = (rest.len(), None);
         loop {
             buffer.drain(..buffer.len() - unread);
             text.fill(&mut buffer, (2 * self.part_bytes).max(unread * 3 / 2))?;
@@ -61,12 +62,16 @@ impl<'a, R: Read + Seek> File<'a, R> {
             // Some is held back, so that the last part has all the rows that may be a footer.
             let grid = fields.part(Some(self.part_bytes).filter(|_| !text.is_at_end))?;
             (unread, line) = (fields.rest.len(), fields.line);
-            if !grid.is_empty() && !take(grid) {
+            if !grid.is_empty() && waiting.replace(grid).is_some_and(|earlier| !take(earlier)) {
                 return Ok(());
             }
             if text.is_at_end {
                 break;
             }
+        }
+        if let Some(mut last) = waiting {
+            last.is_continued = false;
+            take(last);
         }
         match self.digest.replace(text.digest()) {
             Some(earlier) if earlier != text.digest() => {

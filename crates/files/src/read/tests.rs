@@ -180,6 +180,12 @@ async fn the_last_rows_of_a_long_file_count_as_much_as_the_first() {
     assert!(table[1502].is_null() && warnings.contains("\"n/a\" on line 1502"), "{warnings}");
 }
 
+#[tokio::test]
+async fn a_total_is_left_out_however_many_blank_rows_follow_it() {
+    let clean = "Lot,Mass\na,1\nb,2\nTotal,3\n";
+    assert_eq!(csv(&format!("{clean}{}", ",\r\n".repeat(500_000))).await, csv(clean).await);
+}
+
 #[test]
 fn a_file_that_changes_between_its_readings_is_refused() {
     let (file, options) = (tempfile::NamedTempFile::new().unwrap(), defaults());
