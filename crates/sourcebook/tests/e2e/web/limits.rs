@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use serde_json::json;
-use testbed::upstreams::web::{SEARXNG_URL, YOU_KEY};
+use testbed::upstreams::web::{SEARXNG_URL, YOU_KEY, duckduckgo_challenge};
 use testbed::{Fault, Product, Reply};
 
 use super::{column, fetch, redirect, searching};
@@ -135,13 +135,35 @@ fn at_most_ten_pages_of_a_provider_are_read() {
 
 #[test]
 fn providers_paced_by_the_minute_get_no_more() {
-    for (provider, allowed) in [("duckduckgo", 20), ("wikipedia", 10)] {
-        let product = searching(provider).with("SOURCEBOOK_CALL_SECONDS", "8").capped(128, 30);
+    for (provider, contact, allowed) in
+        [("duckduckgo", "", 20), ("wikipedia", "", 10), ("wikipedia", "a@lab.example", 200)]
+    {
+        let product = searching(provider).with("SOURCEBOOK_CONTACT_EMAIL", contact);
+        let product = product.with("SOURCEBOOK_CALL_SECONDS", "8").capped(128, 30);
         let mut client = product.client();
         let mut search = |number: usize| client.call("search", json!({"query": format!("q{number}"), "count": 1}));
         assert!((0..allowed).all(|number| !search(number).is_error()), "{provider}");
         assert!(search(allowed).text().contains("Try again in "), "{provider}");
         assert_eq!(product.simulator.requests().len(), allowed);
+    }
+}
+
+#[test]
+fn a_blocked_provider_rests_for_its_stated_time() {
+    let spent = Reply::json(&json!({"error": "payment_required"})).status(402);
+    for (provider, refusal, minutes) in [
+        ("duckduckgo", duckduckgo_challenge(), 30),
+        ("you-keyless", spent, 60),
+        ("you-keyless", Reply::text("No").status(403), 60),
+    ] {
+        let product = searching(provider);
+        product.simulator.inject("", [Fault::Reply(refusal)]);
+        let search = || product.client().call("search", json!({"query": "tides"})).text().to_owned();
+        assert!(search().contains(&format!("Try again in {minutes} min")), "{provider}");
+        // Another process reads what is left from the store.
+        let later = search();
+        assert!([minutes, minutes - 1].iter().any(|left| later.contains(&format!("in {left} min"))), "{later}");
+        assert_eq!(product.simulator.requests().len(), 1);
     }
 }
 
