@@ -23,7 +23,7 @@ mod ris;
 #[cfg(test)]
 mod tests;
 
-pub use reference::{Kind, Name, Reference};
+pub use reference::{Kind, Name, Reference, one_line};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

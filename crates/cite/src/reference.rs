@@ -153,8 +153,8 @@ pub(crate) fn date_parts(date: Option<&String>) -> Vec<u16> {
     parts.map_while(|(part, most)| part.parse().ok().filter(|part| (1..=most).contains(part))).collect()
 }
 
-/// Text that cannot start a new field or record.
-pub(crate) fn one_line(text: &str) -> String {
+/// `text` with single spaces and no control characters, so that it cannot start a new field or record.
+pub fn one_line(text: &str) -> String {
     text.split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()

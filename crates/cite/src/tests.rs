@@ -1,6 +1,5 @@
 use model::{Citation, Flag, Origin, Source};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{Kind, Name, Reference, Style};
 
@@ -98,7 +97,7 @@ fn odd_pages_and_numbers_are_kept_as_they_are() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(testbed::seeded!())]
 
     #[test]
     fn a_name_survives_being_written_and_read(

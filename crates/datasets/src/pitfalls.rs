@@ -55,7 +55,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(256))]
+        #![proptest_config(testbed::seeded!(256))]
 
         #[test]
         fn tokens_hold_all_but_the_spaces(query in "[a1é_'\"(<≤ \n]{0,30}") {

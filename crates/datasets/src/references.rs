@@ -82,7 +82,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(40))]
+        #![proptest_config(testbed::seeded!(40))]
 
         #[test]
         fn a_column_of_any_name_is_found_by_its_reference(name in "x[a.\"' ;é()-]{0,8}", other in "[a-z0-9.\"]{0,9}") {

@@ -10,7 +10,7 @@ use crate::cas::CasNumbers;
 use crate::classify::{Verdict, classify};
 use crate::ghs::Hazards;
 use crate::summaries::{self, Domain};
-use crate::testing::{reply, seeded};
+use crate::testing::reply;
 use crate::text::{decode, joined, tidy};
 use crate::view::Record;
 use crate::{files, lists};
@@ -45,7 +45,7 @@ fn record(heading: &str, depth: usize, texts: &[String]) -> Record {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(testbed::seeded!())]
 
     #[test]
     fn a_miss_needs_pubchems_own_code_and_an_error_status_is_never_data(

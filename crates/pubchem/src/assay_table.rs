@@ -164,7 +164,7 @@ mod tests {
     use crate::activity::rank;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn ranks_compare_only_one_measure_whatever_the_order_of_the_columns(

@@ -221,7 +221,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn no_p_code_is_lost_to_prose_or_split_from_its_group(

@@ -186,7 +186,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn padding_and_naming_the_detected_type_change_nothing(typed in r"(CAS|CID|InChI=)?[-0-9CcN()=. /é–]{0,14}") {

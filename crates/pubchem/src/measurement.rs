@@ -136,7 +136,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn a_unit_is_never_invented(text in r"-?[0-9]{1,3}(\.[0-9])?([-–. E+,]|to|°C|K|mg/L|at |\(|[0-9]){0,5}") {

@@ -195,7 +195,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn a_mass_is_a_number_whether_it_came_as_one_or_as_text(mass in 1.0..1e5_f64, cid in 1..i32::MAX) {

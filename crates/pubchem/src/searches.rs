@@ -169,7 +169,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn a_formula_is_sent_as_typed_until_it_holds_something_else(

@@ -45,3 +45,19 @@ pub use http_server::{HttpServer, eventually};
 pub use issuer::{Issuer, SigningKey};
 pub use product::{Product, Run};
 pub use simulator::{Fault, Host, Simulator, peak_per_second};
+
+/// A proptest configuration that tries the same cases on every run, and writes no file.
+#[macro_export]
+macro_rules! seeded {
+    () => {
+        $crate::seeded!(256)
+    };
+    ($cases:expr) => {
+        proptest::test_runner::Config {
+            cases: $cases,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+            failure_persistence: None,
+            ..Default::default()
+        }
+    };
+}

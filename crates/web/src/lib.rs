@@ -140,9 +140,3 @@ pub fn tools(upstream: &Upstream, config: Config) -> Result<Vec<Tool>, ToolError
     }
     Ok(tools.into_iter().map(|tool| tool.read_only().open_world().refreshable()).collect())
 }
-
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(5);
-    proptest::test_runner::Config { rng_seed, cases: 64, failure_persistence: None, ..Default::default() }
-}

@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::{found, reply};
@@ -12,10 +11,6 @@ use crate::figures::{amount, short};
 use crate::gecko::{self, coin, directory, markets, refusal, tickers};
 use crate::llama::{chains, fees, history, lists, protocols};
 use crate::series::{self, Point};
-
-fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
-}
 
 fn any_json() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
@@ -46,7 +41,7 @@ fn points(values: impl IntoIterator<Item = f64>, step: i64) -> Vec<Point> {
 }
 
 proptest! {
-    #![proptest_config(config(200))]
+    #![proptest_config(testbed::seeded!(200))]
 
     #[test]
     fn an_odd_protocol_never_fails_the_list(
@@ -142,7 +137,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(12))]
+    #![proptest_config(testbed::seeded!(12))]
 
     #[test]
     fn any_series_can_be_drawn(

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use upstream::Reply;
 
@@ -55,7 +54,7 @@ fn any_body() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(testbed::seeded!())]
 
     #[test]
     fn a_title_survives_escaping_and_markup(parts in prop::collection::vec("[a-zA-Z<>&\"é水]{1,8}", 1..6)) {

@@ -2,7 +2,6 @@ use std::io::Cursor;
 
 use datasets::{Datasets, Rows};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
 use serde_json::{Value, json};
 
@@ -337,7 +336,7 @@ fn import_now(bytes: &[u8], format: TableFormat) -> Result<(Value, String), Tool
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(testbed::seeded!(100))]
 
     #[test]
     fn what_the_writer_wrote_is_read_back(

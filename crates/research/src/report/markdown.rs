@@ -100,7 +100,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::text::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn escaping_loses_no_character_and_leaves_no_markup(text in "[ -~\né]{0,30}") {

@@ -6,11 +6,7 @@ pub mod quote;
 pub mod snippet;
 mod tokens;
 
-/// `text` on one line, with single spaces and no control characters.
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
+pub use cite::one_line;
 
 /// At most `bytes` from the start of `text`, ending with a whole word and `…` if that is not all.
 pub fn head(text: &str, bytes: usize) -> String {
@@ -30,10 +26,4 @@ pub fn tail(text: &str, bytes: usize) -> String {
     let part = &text[text.ceil_char_boundary(text.len() - bytes)..];
     let start = part.find(char::is_whitespace).filter(|start| *start < bytes / 2).unwrap_or(0);
     format!("…{}", part[start..].trim_start())
-}
-
-#[cfg(test)]
-pub fn seeded() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }

@@ -60,7 +60,7 @@ mod tests {
     use super::not_in_quote;
 
     proptest! {
-        #![proptest_config(crate::text::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn a_number_is_in_a_quote_only_if_it_is_that_number(claimed in -2000..2000, quoted in -2000..2000) {

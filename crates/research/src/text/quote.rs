@@ -305,7 +305,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::text::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn any_run_of_words_is_found_through_markup(

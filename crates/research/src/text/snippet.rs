@@ -114,7 +114,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::text::seeded())]
+        #![proptest_config(testbed::seeded!())]
 
         #[test]
         fn a_snippet_is_short_whatever_the_text(text in "[abé中 \n*\\[]{0,2000}", query in "[abé中 ]{0,9}") {

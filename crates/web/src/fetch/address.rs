@@ -51,7 +51,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(testbed::seeded!(64))]
 
         #[test]
         fn an_address_that_is_taken_has_no_login_and_is_read_back_the_same(

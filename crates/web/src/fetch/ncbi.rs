@@ -165,7 +165,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(testbed::seeded!(64))]
 
         #[test]
         fn no_address_of_a_service_with_a_tool_is_scraped(

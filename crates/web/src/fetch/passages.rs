@@ -186,7 +186,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(testbed::seeded!(64))]
 
         #[test]
         fn every_passage_is_the_text_at_its_offset(text in "(ab|İ|語|é| |\n|\n\n|\\]\\(|\\)|\\. ){0,1500}", query in "(ab|İ|語|é| ){1,4}") {

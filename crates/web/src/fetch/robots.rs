@@ -73,7 +73,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+        #![proptest_config(testbed::seeded!(64))]
 
         #[test]
         fn a_rule_holds_among_any_lines_that_are_no_rules(

@@ -36,7 +36,7 @@ fn check(batch: Batch) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded())]
+    #![proptest_config(testbed::seeded!(64))]
 
     #[test]
     fn any_rows(rows in rows(), kind in prop::sample::select(&[Kind::Web, Kind::News, Kind::Images, Kind::Videos][..])) {
