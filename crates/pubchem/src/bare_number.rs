@@ -15,7 +15,7 @@ pub fn parse_list(given: Vec<String>, kind: Option<Kind>) -> Vec<(String, Result
     let like_cas = numbers.iter().flatten().filter(|number| number.readings().next().is_some()).count();
     let is_cas_list = like_cas * 2 > numbers.iter().flatten().count();
     let is_in_doubt = match kind {
-        None => is_cas_list || read.iter().flatten().any(|other| other.kind() != Kind::Cid),
+        None => is_cas_list || read.iter().flatten().any(|other| matches!(other.kind(), Kind::Name | Kind::Cas)),
         Some(Kind::Name) => is_cas_list || read.iter().flatten().any(|other| other.kind() == Kind::Cas),
         Some(_) => false,
     };
@@ -86,7 +86,7 @@ mod tests {
                 assert!(refusal.contains(meant), "{list:?}: {refusal}");
             }
         }
-        for other in ["50-78-2", "acetone", "CC#N"] {
+        for other in ["50-78-2", "acetone"] {
             assert!(read(&["2244", other], None)[0].is_err(), "{other}");
         }
     }

@@ -28,7 +28,7 @@ fn a_call_that_runs_out_of_time_carries_on_without_repeating_a_request() {
     product.simulator.set_delay(Duration::from_millis(400));
     product.simulator.lift_limits();
     let mut inputs: Vec<_> = (0..34).map(generated_name).chain((40..44).map(generated_cas)).collect();
-    inputs.extend(["sodium acetate", "nothing at all", "metoprolol tartrate", "2244"].map(String::from));
+    inputs.extend(["sodium acetate", "nothing at all", "metoprolol tartrate", "CID 2244"].map(String::from));
     let mut client = product.client();
     let mut call = || client.call(LOOKUP, json!({"identifiers": inputs}));
     let first = call();
