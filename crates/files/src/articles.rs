@@ -1,7 +1,6 @@
 //! The `articles` and `authors` tables of a dataset as RIS, with abstracts.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::{BufWriter, Write};
 
 use cite::{Kind, Name, Reference, Style};
@@ -11,20 +10,20 @@ use serde_json::Value;
 use toolkit::{Session, ToolError};
 
 use crate::export::{What, Written};
-use crate::write::failed;
+use crate::write::{Outlet, failed};
 
 const END: &str = "ER  - ";
 const INCOMPLETE_NOTE: &str = "N1  - Exported from an incomplete dataset: some articles are missing\n";
 
 struct Progress {
-    file: BufWriter<File>,
+    file: BufWriter<Outlet>,
     /// The PMIDs that are still to be written, or `None` for every article.
     wanted: Option<BTreeSet<String>>,
     count: u64,
 }
 
 /// Writes every article of a dataset, or those whose PMIDs a query gives.
-pub async fn write(datasets: &Datasets, session: &Session, what: &What, file: File) -> Result<Written, ToolError> {
+pub async fn write(datasets: &Datasets, session: &Session, what: &What, file: Outlet) -> Result<Written, ToolError> {
     let (wanted, mut named) = match what {
         What::Dataset(reference) => {
             let name = reference.split_once('.').map_or(reference.as_str(), |(name, _)| name);

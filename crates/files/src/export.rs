@@ -1,6 +1,5 @@
 //! `export_dataset`, and the resource that stands in for its file.
 
-use std::fs::File;
 use std::path::Path;
 
 use datasets::{Column, Datasets, Kind, Rows, quoted};
@@ -10,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolkit::{Content, Draft, Session, ToolError, Variables};
 
-use crate::write::{Format, Sink, failed};
+use crate::write::{Allowance, Format, Outlet, Sink, failed};
 use crate::{INCOMPLETE_COLUMN, extension};
 
 pub const TEMPLATE: &str = "export://{format}/{kind}/{what}";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'.');
 /// A resource is one message, held whole in memory.
 const LARGEST_DOWNLOAD: u64 = 32 << 20;
+/// Cells of this size seldom compress to less than the largest download.
+const LARGEST_DOWNLOAD_CELLS: u64 = 256 << 20;
 
 /// Write a dataset or query to a file.
 #[derive(Deserialize, JsonSchema)]
@@ -92,7 +93,7 @@ pub async fn run(datasets: &Datasets, session: &Session, input: Input) -> Result
         return Err(ToolError::new(Draft::EXISTS, format!("{} is a link to a file of another type", input.filename)));
     }
     let (draft, file) = Draft::open(&path, input.overwrite)?;
-    let written = write(datasets, session, &what, format, file).await?;
+    let written = write(datasets, session, &what, format, Outlet::unlimited(file)).await?;
     let bytes = session.blocking(|| draft.finish()).await??;
     Ok(Output { path: Some(path.display().to_string()), ..output(written, bytes) })
 }
@@ -112,12 +113,18 @@ async fn in_memory(
     format: Format,
 ) -> Result<(Written, Vec<u8>), ToolError> {
     let (file, path) = tempfile::NamedTempFile::new().map_err(failed)?.into_parts();
-    let written = write(datasets, session, what, format, file).await?;
-    if path.metadata().map_err(failed)?.len() > LARGEST_DOWNLOAD {
-        let message = format!("With no project folder, an export may take {} MiB", LARGEST_DOWNLOAD >> 20);
+    let (file_bytes, cell_bytes) = (Allowance::of(LARGEST_DOWNLOAD), Allowance::of(LARGEST_DOWNLOAD_CELLS));
+    let outlet = Outlet { file, file_bytes: file_bytes.clone(), cell_bytes: cell_bytes.clone() };
+    let written = write(datasets, session, what, format, outlet).await;
+    if file_bytes.is_passed() || cell_bytes.is_passed() {
+        let message = format!(
+            "With no project folder, an export may take {} MiB, and a workbook {} MiB before compression",
+            LARGEST_DOWNLOAD >> 20,
+            LARGEST_DOWNLOAD_CELLS >> 20
+        );
         return Err(ToolError::new("EXPORT_TOO_LARGE", message).context("Export it in parts, with LIMIT and OFFSET"));
     }
-    Ok((written, session.blocking(move || std::fs::read(&path)).await?.map_err(failed)?))
+    Ok((written?, session.blocking(move || std::fs::read(&path)).await?.map_err(failed)?))
 }
 
 async fn write(
@@ -125,7 +132,7 @@ async fn write(
     session: &Session,
     what: &What,
     format: Format,
-    file: File,
+    file: Outlet,
 ) -> Result<Written, ToolError> {
     if format == Format::Ris {
         return crate::articles::write(datasets, session, what, file).await;

@@ -1,14 +1,15 @@
 //! Rows into a file, one at a time. Text stays text in every format.
 
 mod delimited;
+mod outlet;
 mod workbook;
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{BufWriter, Write};
 
 use datasets::Rows;
 pub use delimited::{FORMULA_STARTS, delimited};
+pub use outlet::{Allowance, Outlet};
 use serde::Serializer;
 use serde_json::Value;
 use toolkit::ToolError;
@@ -51,20 +52,23 @@ impl Format {
 /// A file of tables being written. Only a workbook takes more than one.
 pub struct Sink {
     format: Format,
-    file: BufWriter<File>,
+    file: BufWriter<Outlet>,
     workbook: Option<rust_xlsxwriter::Workbook>,
     rows: u64,
 }
 
 impl Sink {
-    pub fn new(format: Format, file: File) -> Self {
+    pub fn new(format: Format, file: Outlet) -> Self {
         Self { format, file: BufWriter::with_capacity(1 << 16, file), workbook: None, rows: 0 }
     }
 
     pub fn table(&mut self, name: &str, columns: &[String], rows: Rows) -> Result<(), ToolError> {
         let rows = &mut rows.inspect(|_| self.rows += 1);
         match self.format {
-            Format::Xlsx => workbook::sheet(self.workbook.get_or_insert_default(), name, columns, rows),
+            Format::Xlsx => {
+                let allowance = &self.file.get_ref().cell_bytes;
+                workbook::sheet(self.workbook.get_or_insert_default(), name, columns, rows, allowance)
+            }
             Format::JsonLines => json_lines(&mut self.file, columns, rows),
             Format::Ris => Err(ToolError::internal("RIS holds articles, not tables")),
             Format::Csv | Format::Tsv => {

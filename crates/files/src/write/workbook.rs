@@ -5,13 +5,21 @@ use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde_json::Value;
 use toolkit::ToolError;
 
-use super::{failed, text_of};
+use super::{Allowance, failed, text_of};
 
 const LONGEST_SHEET_NAME: usize = 31;
 /// Excel rounds a number to 15 digits.
 const LARGEST_EXACT: u64 = 999_999_999_999_999;
+/// About what a cell takes besides its text.
+const CELL_MARKUP_BYTES: usize = 32;
 
-pub fn sheet(workbook: &mut Workbook, name: &str, columns: &[String], rows: Rows) -> Result<(), ToolError> {
+pub fn sheet(
+    workbook: &mut Workbook,
+    name: &str,
+    columns: &[String],
+    rows: Rows,
+    allowance: &Allowance,
+) -> Result<(), ToolError> {
     let sheet = workbook.add_worksheet_with_constant_memory().map_err(failed)?;
     // The text format keeps 75-05-8 from becoming a date when someone edits the cell.
     let text = Format::new().set_num_format("@");
@@ -32,8 +40,13 @@ pub fn sheet(workbook: &mut Workbook, name: &str, columns: &[String], rows: Rows
                 (Value::Null, _) => continue,
                 (Value::Bool(flag), _) => sheet.write_boolean(line, column, *flag),
                 (_, Some(number)) if is_exact => sheet.write_number(line, column, number),
-                _ => sheet.write_string_with_format(line, column, text_of(value), &text),
+                _ => {
+                    let cell = text_of(value);
+                    allowance.spend(cell.len()).map_err(failed)?;
+                    sheet.write_string_with_format(line, column, cell, &text)
+                }
             };
+            allowance.spend(CELL_MARKUP_BYTES).map_err(failed)?;
             written.map_err(|error| explain(error, line, &columns[usize::from(column)]))?;
         }
     }

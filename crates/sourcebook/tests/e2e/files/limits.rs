@@ -120,6 +120,11 @@ fn an_export_with_no_folder_has_a_limit() {
     };
     assert_eq!(export(31).data()["rowCount"], 31);
     assert_eq!(export(32).code(), "EXPORT_TOO_LARGE");
+    let endless = "WITH n(i) AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT hex(zeroblob(16000)) FROM n";
+    assert_eq!(
+        client.call("export_dataset", json!({"query": endless, "filename": "a.csv"})).code(),
+        "EXPORT_TOO_LARGE"
+    );
 }
 
 #[test]
