@@ -5,6 +5,8 @@ use secrecy::{ExposeSecret, SecretString};
 const MASK: &str = "[secret]";
 /// Ordinary words have the shape of anything shorter.
 const SHORTEST_WITH_A_SHAPE: usize = 16;
+/// `%25253D`, which is `=` in an address in an address in an address.
+const LONGEST_ESCAPE: usize = 7;
 
 /// `text` without `secrets`, and without any word of the same shape: as long as one of them, and with the same
 /// punctuation. The text may quote its reader, who would otherwise see from the mask that a guess was right.
@@ -34,9 +36,10 @@ fn mask_shape(text: &str, secret: &[u8]) -> String {
     masked + &text[copied..]
 }
 
-/// In an address or in JSON, what comes before a word may be an escape.
+/// In an address or in JSON, what comes before a word may be an escape, such as `%3D`, `%253D`, `\n` or `\u003d`.
 fn is_before_a_word(before: &[u8]) -> bool {
-    matches!(before, [.., b'%', _, _] | [.., b'\\', _]) || !before.last().is_some_and(u8::is_ascii_alphanumeric)
+    let mut marks = before.iter().rev().take(LONGEST_ESCAPE).filter(|byte| !byte.is_ascii_alphanumeric());
+    matches!(marks.next(), Some(b'%' | b'\\')) || !before.last().is_some_and(u8::is_ascii_alphanumeric)
 }
 
 #[cfg(test)]
@@ -58,7 +61,7 @@ mod tests {
         #[test]
         fn a_secret_and_a_wrong_guess_come_out_alike(
             secret in "[a-c]{2}[-_ é]?[a-c0-9]{14,20}",
-            before in "([a-zé -]{0,20}[ =\"]|key%3D|\\\\n)?",
+            before in "([a-zé -]{0,20}[ =\"]|key%(25){0,2}3D|\\\\n|key\\\\u003d|\\\\x3d)?",
             after in "([ &\"-][a-zé -]{0,20})?",
         ) {
             let shown = |word: &str| redact(&format!("{before}{word}{after}"), [&secret.as_str().into()]);
