@@ -100,7 +100,9 @@ pub(crate) fn roots_of(session: &Session) -> Vec<PathBuf> {
     if caller.is_local() {
         return roots.clone();
     }
-    roots.iter().map(|root| root.join(folder_name(&caller.subject))).collect()
+    // Where one root lies inside another, a subject of that name would otherwise own everyone's folders in it.
+    let holds_a_root = |folder: &PathBuf| roots.iter().any(|root| root.starts_with(folder));
+    roots.iter().map(|root| root.join(folder_name(&caller.subject))).filter(|own| !holds_a_root(own)).collect()
 }
 
 /// Differs for any two subjects, also on a file system that ignores case.

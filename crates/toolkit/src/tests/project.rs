@@ -59,6 +59,16 @@ fn a_file_name_cannot_leave_its_project() {
 }
 
 #[test]
+fn a_subject_named_like_an_inner_root_does_not_own_it() {
+    let outer = std::env::temp_dir();
+    let options = crate::Options { project_roots: vec![outer.clone(), outer.join("lab")], ..super::options() };
+    let call =
+        crate::Call { caller: crate::Caller { subject: "lab".into(), ..Default::default() }, ..Default::default() };
+    let session = crate::Session::open(super::registry(options, []), "any", call);
+    assert_eq!(crate::project::roots_of(&session), [outer.join("lab").join("lab")]);
+}
+
+#[test]
 fn names_that_windows_takes_for_something_else_are_known() {
     for name in ["C:a.csv", "a.csv:stream", "NUL", "con.csv", "aux .md", "COM1.txt", "lpt³", "a.csv.", "a ", "a?"] {
         assert!(is_special_on_windows(name), "{name}");
