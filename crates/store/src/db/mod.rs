@@ -144,6 +144,8 @@ impl Db {
         &self,
         work: impl FnOnce(&mut dyn Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        // Or a call with thousands of cached replies would keep the thread from other calls, and from its cancellation.
+        tokio::task::coop::consume_budget().await;
         if self.engine.reads_at_once() { transact(&*self.engine, false, work) } else { self.read(work).await }
     }
 

@@ -74,6 +74,16 @@ on_both_engines! {
         assert_eq!(db.read(number).await.unwrap(), 7);
     }
 
+    async fn many_small_reads_let_other_work_run(site: Site) {
+        let db = open(&site, &FIRST);
+        db.read(number).await.unwrap();
+        let other = tokio::spawn(async {});
+        for _ in 0..300 {
+            db.read_few(number).await.unwrap();
+        }
+        assert!(other.is_finished());
+    }
+
     async fn any_text_and_any_null_come_back_as_given(site: Site) {
         let (db, mut random) = (open(&site, &FIRST), fastrand::Rng::with_seed(9));
         let alphabet = ['\0', '\u{FFFF}', '0', '1', '\'', '?', '\\', 'é', '😀'];
