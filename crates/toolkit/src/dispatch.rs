@@ -14,7 +14,7 @@ use crate::session::Input;
 use crate::tool::ProjectArgument;
 use crate::{
     Caller, Event, Failure, Group, Object, Project, Registry, Session, Success, Tool, ToolError, arguments, fit,
-    logging, names, schema,
+    logging, names, schema, size,
 };
 
 const DEEPEST_CALL: usize = 8;
@@ -176,7 +176,7 @@ async fn expand_columns(session: &Session, tool: &Tool, given: &mut Value) -> Re
 async fn success(session: &Session, mut data: Object) -> Success {
     let room = session
         .budget()
-        .map(|budget| budget.saturating_sub(fit::object_size(&remarks(session), budget)).max(budget / 2));
+        .map(|budget| budget.saturating_sub(size::object_size(&remarks(session), budget)).max(budget / 2));
     fit::keep_and_fit(session, &mut data, room).await;
     // Remarks come first, where neither a reader nor a client that cuts long results can miss them.
     let mut all = remarks(session);

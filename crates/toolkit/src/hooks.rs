@@ -57,7 +57,8 @@ pub struct Record {
 /// A list of a result, whole.
 #[derive(Clone, Debug)]
 pub struct List {
-    /// The name of its field; for a nested one, the names on its path joined by `_`.
+    /// The name of its field; for a nested one, the names on its path joined by `_`. A number is added if an
+    /// earlier list has that name, in any case.
     pub name: String,
     items: Vec<Value>,
 }

@@ -66,10 +66,12 @@ mod resource;
 mod schema;
 mod secrets;
 mod session;
+mod size;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod tool;
+mod trim;
 
 pub use async_trait::async_trait;
 pub use caller::{Caller, Interface};

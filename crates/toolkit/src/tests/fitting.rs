@@ -3,10 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use proptest::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Nothing, any_json, block_on, options, registry, seeded};
-use crate::{Call, Hooks, Keep, List, LongList, Options, Record, Session, Success, Tool, ToolError, async_trait};
+use crate::{Call, Hooks, Keep, List, LongList, Options, Page, Record, Session, Success, Tool, ToolError, async_trait};
 
 const BUDGET: usize = 2000;
 
@@ -106,6 +108,62 @@ fn without_hooks_a_long_result_is_cut_and_says_so() {
         assert_fits(&answer);
         assert!(answer.text().contains("RESULT_CUT"), "{}", answer.text());
         assert!(!answer.text().contains("resource:"));
+    }
+}
+
+#[test]
+fn a_map_with_many_keys_is_cut_and_says_so() {
+    let map = |count, value: Value| (0..count).map(|key| (format!("k{key}"), value.clone())).collect::<Value>();
+    for result in [
+        map(5000, json!(1)),
+        map(60, map(60, json!(1))),
+        map(100, json!([1, 2, 3, 4, 5, 6, 7, 8, 9])),
+        json!([map(900, json!(1))]),
+        json!({"dataset": {"rows": vec![1; 5000]}}),
+    ] {
+        let answer = answer(options(), json!({"result": result, "logs": ["done"]}));
+        assert_fits(&answer);
+        assert!(answer.text().contains("RESULT_CUT") && answer.text().contains("logs: done"), "{}", answer.text());
+    }
+}
+
+#[test]
+fn every_long_list_is_stored_under_a_name_of_its_own() {
+    let (memory, list) = (Arc::new(Memory::default()), vec![1; 5000]);
+    let output = json!({"a_b": list, "a": {"b": list, "B": list, "dataset": list}});
+    assert_fits(&answer(Options { hooks: memory.clone(), ..options() }, output));
+    let stored: Vec<_> = memory.lists.lock().unwrap().iter().map(|list| list.name.clone()).collect();
+    assert_eq!(stored, ["a_b", "a_b_2", "a_B_3", "a_dataset"]);
+}
+
+#[test]
+fn pages_join_up_whatever_stands_beside_them() {
+    /// Reads.
+    #[derive(Deserialize, JsonSchema)]
+    struct Input {
+        offset: usize,
+    }
+    #[derive(Serialize, JsonSchema)]
+    struct Output {
+        title: String,
+        #[serde(flatten)]
+        page: Page,
+    }
+    async fn read((title, text): &(String, String), session: &Session, input: Input) -> Result<Output, ToolError> {
+        Ok(Output { title: title.clone(), page: Page::of(session, text, input.offset)? })
+    }
+    for (title_chars, words) in [(10, 2000), (800, 2000), (9000, 2000), (9000, 210)] {
+        let text: String = (0..words).map(|word| format!("{word}é ")).collect();
+        let registry = registry(options(), [Tool::new("read", ("t".repeat(title_chars), text.clone()), read)]);
+        let (mut joined, mut next) = (String::new(), Some(json!(0)));
+        while let Some(offset) = next {
+            let call = Call { budget: Some(BUDGET), ..Call::default() };
+            let answer = block_on(registry.call("read", json!({"offset": offset}), call)).unwrap();
+            assert_fits(&answer);
+            joined += answer.data["text"].as_str().unwrap();
+            next = answer.data.get("nextOffset").cloned();
+        }
+        assert_eq!(joined, text, "beside {title_chars} characters");
     }
 }
 

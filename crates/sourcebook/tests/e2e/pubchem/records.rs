@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use testbed::Fault;
-use testbed::upstreams::pubchem::{busy, fault};
+use testbed::upstreams::pubchem::{busy, fault, generated_cid};
 
 use super::{ask, column, fields};
 
@@ -45,6 +45,19 @@ fn an_sdf_keeps_its_columns_and_blank_lines_in_both_forms_of_the_answer() {
     let sdf = answer.data()["text"].as_str().unwrap();
     assert!(sdf.starts_with("2244\n  Simulatd01012700003D\n\n  1  0") && sdf.ends_with("$$$$\n"));
     assert!(answer.text().contains(sdf) && answer.warning("NO_SDF").unwrap().contains("517045"));
+}
+
+#[test]
+fn the_pages_of_an_sdf_join_up_beside_rows_that_take_its_room() {
+    let product = crate::product().with("SOURCEBOOK_RESULT_CHARS", "2000");
+    let (mut client, cids) = (product.client(), Vec::from_iter((0..12).map(generated_cid)));
+    let (mut sdf, mut next) = (String::new(), Some(json!(0)));
+    while let Some(offset) = next {
+        let answer = client.call(COMPOUND, json!({"cids": cids, "include": "sdf", "offset": offset}));
+        sdf += answer.data()["text"].as_str().unwrap();
+        next = answer.data().get("nextOffset").cloned();
+    }
+    assert_eq!((sdf.matches("$$$$").count(), sdf.contains('…')), (12, false), "{sdf}");
 }
 
 #[test]
