@@ -23,16 +23,17 @@ Array: TypeAlias = NDArray[np.float64]
 TREES_FILE = Path(__file__).parent.parent / "src/html/select/trees.in"
 DEPTH = 5
 FOLDS = 5
+SPLITS = 3
 COPY_WEIGHT = 0.4
 ROUNDS = 160
 SETTINGS: dict[str, Any] = {
     "objective": "cross_entropy",
     "max_depth": DEPTH,
     "num_leaves": 24,
-    "learning_rate": 0.08,
+    "learning_rate": 0.1,
     "feature_fraction": 0.3,
-    "min_data_in_leaf": 60,
-    "lambda_l2": 50,
+    "min_data_in_leaf": 300,
+    "lambda_l2": 200,
     "max_bin": 31,
     "boost_from_average": False,
     "use_missing": False,
@@ -53,9 +54,8 @@ class Page:
     labels: Array
     weights: Array
 
-    @property
-    def fold(self) -> int:
-        return site_digest(self.record["url"])[1] % FOLDS
+    def fold(self, split: int) -> int:
+        return site_digest(self.record["url"])[1 + split] % FOLDS
 
 
 def ask(program: Path, requests: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -70,11 +70,21 @@ def ask_with(program: Path, pages: list[Page], scores: list[Array]) -> list[dict
     )
 
 
-def weigh(blocks: list[list[str]], labels: Array) -> Array:
-    """Give every page about the same say, as the score does, and a long block more than a short one."""
-    sizes = np.array([len(block) for block in blocks], dtype=np.float64) ** 0.7
+def weigh(blocks: list[list[str]], kinds: list[int], labels: Array) -> Array:
+    """Give every page about the same say, as the score does, and a long block more than a short one.
+
+    Blocks of one kind have the same markup.
+    """
+    words = np.array([len(block) for block in blocks], dtype=np.float64)
+    sizes = words**0.7
     page_size = float(np.sum(sizes * (0.25 + 0.75 * labels))) + 100
-    return np.minimum(400 * sizes / page_size, 30)
+    weights: Array = np.minimum(400 * sizes / page_size, 30)
+    # A true text often stops partway through a thread or listing. The rest must not teach the model to stop too.
+    is_doubtful = (labels < 0.3) & (words >= 8) & (np.bincount(kinds, labels * words)[kinds] >= 30)
+    weights[is_doubtful] *= 0.15
+    # A hundred cards from one template are not a hundred lessons.
+    weights *= (100 / np.maximum(np.bincount(kinds, weights)[kinds], 100)) ** 0.6
+    return weights
 
 
 def load(folder: Path, program: Path, scratch: Path, split: Callable[[str], list[str]]) -> list[Page]:
@@ -93,7 +103,7 @@ def load(folder: Path, program: Path, scratch: Path, split: Callable[[str], list
     for (record, file, is_copy), answer in zip(sources, answers, strict=True):
         blocks = [split(text) for text in answer["texts"]]
         labels = np.array(label(record["text"], blocks, split))
-        weights = weigh(blocks, labels) * (COPY_WEIGHT if is_copy else 1)
+        weights = weigh(blocks, answer["kinds"], labels) * (COPY_WEIGHT if is_copy else 1)
         pages.append(Page(record, file, is_copy, np.array(answer["rows"]), labels, weights))
     return pages
 
@@ -105,10 +115,10 @@ def train(pages: list[Page]) -> lightgbm.Booster:
     return lightgbm.train(SETTINGS, lightgbm.Dataset(rows, labels, weight=weights), ROUNDS)
 
 
-def cross_validate(pages: list[Page]) -> list[Array]:
+def cross_validate(pages: list[Page], split: int) -> list[Array]:
     """Score each page with a model that saw no page of its site."""
-    models = [train([page for page in pages if page.fold != fold]) for fold in range(FOLDS)]
-    return [np.asarray(models[page.fold].predict(page.rows, num_threads=1)) for page in pages]
+    models = [train([page for page in pages if page.fold(split) != fold]) for fold in range(FOLDS)]
+    return [np.asarray(models[page.fold(split)].predict(page.rows, num_threads=1)) for page in pages]
 
 
 def as_rust(tree: dict[str, Any]) -> str:
@@ -132,10 +142,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         pages = load(args.pages, args.program, Path(scratch), scorer["words"])
-        answers = ask_with(args.program, pages, cross_validate(pages))
-    pairs = [(page, answer) for page, answer in zip(pages, answers, strict=True) if not page.is_copy]
+        runs = [ask_with(args.program, pages, cross_validate(pages, split)) for split in range(SPLITS)]
+    pairs = [(page, answer) for run in runs for page, answer in zip(pages, run, strict=True) if not page.is_copy]
     f1 = fmean(scorer["score_page"](page.record["text"], answer["markdown"]).f1 for page, answer in pairs)
-    print(f"F1 {f1:.3f} on {len(pairs)} pages, cross-validated by site")
+    print(f"F1 {f1:.3f} on {len(pairs) // SPLITS} pages, cross-validated by site")
     trees = "".join(as_rust(tree["tree_structure"]) for tree in train(pages).dump_model()["tree_info"])
     TREES_FILE.write_text(f"// Written by fit/fit.py.\n({pages[0].rows.shape[1]}, &[\n{trees}])\n")
 

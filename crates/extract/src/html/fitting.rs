@@ -30,5 +30,5 @@ pub fn describe(bytes: &[u8], scores: Option<&[f32]>) -> Result<Value, Unreadabl
     };
     let (names, rows): (Vec<Vec<&str>>, Vec<Vec<f32>>) = (0..layout.len()).map(describe).unzip();
     let texts: Vec<&str> = layout.blocks.list.iter().map(|block| layout.blocks.text(block)).collect();
-    Ok(json!({"names": names.first(), "rows": rows, "texts": texts}))
+    Ok(json!({"names": names.first(), "rows": rows, "texts": texts, "kinds": layout.same_classes}))
 }

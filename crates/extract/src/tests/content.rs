@@ -140,3 +140,37 @@ fn a_tiny_page_is_given_whole() {
     assert_eq!(markdown("42"), "42");
     assert_holds(&without_chrome(&site("<h1>Tides</h1><p>High water is at noon.</p>")), ["High water is at noon."]);
 }
+
+#[test]
+fn a_signature_is_left_out_of_a_post_but_not_of_a_manual() {
+    let signed = thread().replace("</p>", &format!("</p><div class=signature><p>{}</p></div>", prose(50)));
+    let text = without_chrome(&site(&signed));
+    assert_holds(&text, [0, 1, 2, 4, 5, 6].map(prose));
+    assert!(!text.contains("reading 50"), "{text}");
+
+    let entry = |n: usize| format!("<dl class=entry><dt class=sig>tide{n}(port, day)<dd><p>{}</p></dl>", prose(n));
+    let text = without_chrome(&site(&format!("<h1>Tides</h1>{}", (0..6).map(entry).collect::<String>())));
+    assert_holds(&text, (0..6).map(|n| format!("tide{n}(port, day)")));
+}
+
+#[test]
+fn a_passage_laid_out_for_several_screens_comes_once() {
+    let layouts = ["wide", "middling", "narrow"].map(|name| format!("<div class={name}>{}</div>", paragraphs(2..4)));
+    let html = format!("<h1>Tides</h1>{}{}{}", paragraphs(0..2), layouts.concat(), paragraphs(4..6));
+    let text = without_chrome(&site(&html));
+    assert_eq!((0..6).map(|n| text.matches(&prose(n)).count()).collect::<Vec<_>>(), [1; 6], "{text}");
+}
+
+#[test]
+fn a_passage_that_is_meant_twice_comes_twice() {
+    let (said, other) = (paragraphs(2..3), paragraphs(3..4));
+    for again in [
+        format!("{other}{said}"),
+        format!("<h2>Springs</h2><div class=part>{said}</div>"),
+        format!("<pre>h = 2</pre>{other}<div class=part>{said}</div>"),
+        format!("<div class=part>{}</div>", said.replace("reading 2", "reading -2")),
+    ] {
+        let text = markdown(&site(&format!("<h1>Tides</h1>{}{again}{}", paragraphs(0..3), paragraphs(4..8))));
+        assert_eq!(text.matches(prose(2).trim_end_matches("2.")).count(), 2, "{text}");
+    }
+}

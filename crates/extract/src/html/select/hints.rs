@@ -49,7 +49,8 @@ hints! {
     Review: b"review" b"reviews" b"rating" b"ratings" b"testimonial" b"testimonials" b"stars";
     Byline: b"author" b"byline" b"username" b"user" b"creator" b"poster" b"bio" b"avatar" b"profile";
     Meta: b"meta" b"metadata" b"date" b"time" b"timestamp" b"published" b"tags" b"tag" b"categories" b"stats"
-        b"badge" b"count" b"signature" b"sig" b"extras";
+        b"badge" b"count" b"extras";
+    Signature: b"signature" b"sig";
     Caption: b"caption" b"figcaption" b"figure" b"credit" b"gallery" b"photo";
     Carousel: b"carousel" b"slider" b"slide" b"swiper" b"slick" b"slideshow" b"splide";
     Card: b"card" b"cards" b"tile" b"teaser" b"excerpt" b"listing" b"result" b"results";

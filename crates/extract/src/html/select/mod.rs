@@ -5,6 +5,8 @@ mod features;
 mod hints;
 mod layout;
 mod model;
+mod posts;
+mod repeats;
 mod rules;
 mod words;
 
@@ -43,7 +45,9 @@ pub fn everything(dom: &Dom) -> Selection {
 
 pub fn choose(layout: &Layout<'_>, scores: &[f32]) -> Selection {
     let mut kept = rules::decide(layout, scores);
-    let posts = rules::keep_speakers(layout, &mut kept);
+    repeats::drop_repeats(layout, &mut kept);
+    posts::drop_signatures(layout, &mut kept);
+    let posts = posts::keep_speakers(layout, &mut kept);
     Selection { posts, ..Selection::of(layout, &kept) }
 }
 

@@ -2,13 +2,15 @@
 //! passage is left with a silent hole.
 
 use super::hints::Hint;
-use super::layout::{Layout, Region, Sums, class_sums, share};
-use super::words::Cue;
+use super::layout::{Layout, Sums, class_sums, share};
 use crate::html::dom::Role;
 
 pub fn decide(layout: &Layout<'_>, scores: &[f32]) -> Vec<bool> {
-    let threshold = threshold(layout, scores);
-    let mut kept: Vec<bool> = scores.iter().map(|&score| score >= threshold).collect();
+    let scores = pooled(layout, scores);
+    let threshold = threshold(layout, &scores);
+    // A table that is lost costs a reader more than one too many.
+    let cut = |block| if layout.role(block) == Role::Row { 0.7 * threshold } else { threshold };
+    let mut kept: Vec<bool> = scores.iter().enumerate().map(|(block, &score)| score >= cut(block)).collect();
     keep_bare_page(layout, &mut kept);
     keep_series(layout, &mut kept);
     keep_whole(layout, &mut kept);
@@ -17,6 +19,15 @@ pub fn decide(layout: &Layout<'_>, scores: &[f32]) -> Vec<bool> {
     keep_headings(layout, &mut kept);
     drop_script_notices(layout, &mut kept);
     kept
+}
+
+/// Blocks with the same markup mostly share their fate, so their mean evens out the model's slips.
+fn pooled(layout: &Layout<'_>, scores: &[f32]) -> Vec<f32> {
+    const OWN_SAY: f32 = 0.4;
+    let counts = class_sums(&layout.same_classes, |_| 1.0);
+    let sums = class_sums(&layout.same_classes, |block| scores[block]);
+    let pool = |(score, &class): (&f32, &usize)| OWN_SAY * score + (1.0 - OWN_SAY) * sums[class] / counts[class];
+    scores.iter().zip(&layout.same_classes).map(pool).collect()
 }
 
 /// `<noscript>` may hold a whole thread, but more often asks for JavaScript.
@@ -57,7 +68,7 @@ fn is_aside(layout: &Layout<'_>, block: usize, container: usize) -> bool {
     kinds.into_iter().any(|kind| home.hint(kind) > outer.hint(kind))
 }
 
-fn kept_words(layout: &Layout<'_>, kept: &[bool]) -> Sums {
+pub fn kept_words(layout: &Layout<'_>, kept: &[bool]) -> Sums {
     Sums::of(layout.blocks.list.iter().zip(kept).map(|(block, &kept)| block.size() * f32::from(kept)))
 }
 
@@ -161,33 +172,6 @@ fn keep_bare_page(layout: &Layout<'_>, kept: &mut [bool]) {
             kept[index] |= is_index || is_in_main || !block.is_link();
         }
     }
-}
-
-/// Keeps the name on each post of a thread, so that no words are put in another's mouth. Gives the posts' nodes.
-pub fn keep_speakers(layout: &Layout<'_>, kept: &mut [bool]) -> Vec<usize> {
-    const LONGEST_NAME: f32 = 4.0;
-    let kept_words = kept_words(layout, kept);
-    let (mut posts, mut named_until) = (Vec::new(), 0);
-    for (index, block) in layout.blocks.list.iter().enumerate() {
-        let is_name = block.size() <= LONGEST_NAME
-            && layout.home(index).hint(Hint::Byline) > 0.8
-            && layout.blocks.text(block).chars().filter(|c| c.is_alphabetic()).nth(1).is_some()
-            && block.cues[Cue::Activity as usize] + block.cues[Cue::Action as usize] == 0;
-        if index < named_until || !is_name {
-            continue;
-        }
-        let mut regions = layout.around(index).take(8).map(|region| &layout.regions[region]);
-        let has_text = |region: &&Region| kept_words.over(&region.blocks) > block.size() * f32::from(kept[index]) + 1.0;
-        if let Some(post) = regions.find(has_text)
-            && post.twins > 1
-            && post.blocks.start >= named_until
-        {
-            kept[index] = true;
-            named_until = post.blocks.end;
-            posts.push(post.node);
-        }
-    }
-    posts
 }
 
 /// Keeps the heading right above kept text.
