@@ -11,6 +11,9 @@ pub fn decide(layout: &Layout<'_>, scores: &[f32]) -> Vec<bool> {
     // A table that is lost costs a reader more than one too many.
     let cut = |block| if layout.role(block) == Role::Row { 0.7 * threshold } else { threshold };
     let mut kept: Vec<bool> = scores.iter().enumerate().map(|(block, &score)| score >= cut(block)).collect();
+    if let Some(lead) = lead(layout) {
+        kept[lead] |= scores[lead] >= 0.5 * threshold;
+    }
     keep_bare_page(layout, &mut kept);
     keep_series(layout, &mut kept);
     keep_whole(layout, &mut kept);
@@ -28,6 +31,17 @@ fn pooled(layout: &Layout<'_>, scores: &[f32]) -> Vec<f32> {
     let sums = class_sums(&layout.same_classes, |block| scores[block]);
     let pool = |(score, &class): (&f32, &usize)| OWN_SAY * score + (1.0 - OWN_SAY) * sums[class] / counts[class];
     scores.iter().zip(&layout.same_classes).map(pool).collect()
+}
+
+/// The paragraph under the headline. It often stands apart from the body, which makes the model doubt it.
+fn lead(layout: &Layout<'_>) -> Option<usize> {
+    const FEWEST_WORDS: f32 = 20.0;
+    let headline = (0..layout.len()).find(|&block| layout.role(block) == Role::Heading(1))?;
+    let container = layout.around(headline).next()?;
+    layout.window(headline, 5).1.find(|&index| {
+        let block = &layout.blocks.list[index];
+        block.size() >= FEWEST_WORDS && !block.is_link() && !is_aside(layout, index, container)
+    })
 }
 
 /// `<noscript>` may hold a whole thread, but more often asks for JavaScript.
