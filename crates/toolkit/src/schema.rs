@@ -1,26 +1,59 @@
 //! Schemas that every client accepts: no references, no unions, no formats, and one type for each node.
 
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::Object;
 
-/// A schema that comes from a type.
+/// A schema that comes from a type. It stays JSON text, which is all that listing the tools needs.
 pub(crate) struct Derived {
     derive: fn() -> Object,
-    /// Its JSON from an earlier run, which is several times quicker to read than to derive.
+    /// Its JSON from an earlier run, which is far quicker to read than to derive.
     pub stored: Option<&'static str>,
+    derived: OnceLock<Box<RawValue>>,
 }
 
 impl Derived {
     pub fn by(derive: fn() -> Object) -> Self {
-        Self { derive, stored: None }
+        Self { derive, stored: None, derived: OnceLock::new() }
     }
 
-    pub fn get(&self) -> Object {
-        self.stored.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(self.derive)
+    pub fn json(&self) -> &RawValue {
+        let derive = || to_raw_value(&(self.derive)()).unwrap_or_default();
+        self.stored.map_or_else(|| &**self.derived.get_or_init(derive), raw)
     }
+}
+
+/// An input schema whose properties are left as text.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, tag = "type", rename = "object")]
+pub(crate) struct Shallow<'a> {
+    #[serde(skip_serializing)]
+    pub description: String,
+    #[serde(borrow)]
+    pub properties: IndexMap<String, &'a RawValue>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<String>,
+}
+
+impl<'a> Shallow<'a> {
+    pub fn of(json: &'a RawValue) -> Self {
+        serde_json::from_str(json.get()).unwrap_or_default()
+    }
+}
+
+pub(crate) fn raw(json: &str) -> &RawValue {
+    serde_json::from_str(json).unwrap_or(RawValue::NULL)
+}
+
+pub(crate) fn parsed(json: &RawValue) -> Arc<Object> {
+    serde_json::from_str(json.get()).unwrap_or_default()
 }
 
 pub(crate) fn input<T: JsonSchema>() -> Object {
@@ -66,11 +99,6 @@ fn portable_root(schema: Value) -> Object {
     root.insert("type".into(), "object".into());
     root.entry("properties").or_insert_with(|| json!({}));
     root
-}
-
-/// The properties of an object schema, for changing.
-pub(crate) fn properties_mut(schema: &mut Object) -> Option<&mut Object> {
-    schema.get_mut("properties").and_then(Value::as_object_mut)
 }
 
 /// The names and schemas of an object schema's properties.

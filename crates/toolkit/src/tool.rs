@@ -7,11 +7,12 @@ use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::arguments::Spellings;
 use crate::handler::Bound;
-use crate::schema::Derived;
+use crate::schema::{Derived, Shallow};
 use crate::{Handler, Object, Session, ToolError, schema};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,9 +44,9 @@ pub struct Tool {
     own_output: Derived,
     own_outline: Derived,
     // Made on first use, so that a command line pays only for the tool that it runs.
-    input: OnceLock<(String, Arc<Object>)>,
+    input: OnceLock<(String, Box<RawValue>)>,
+    parsed_input: OnceLock<Arc<Object>>,
     output: OnceLock<Arc<Object>>,
-    outline: OnceLock<Arc<Object>>,
 }
 
 struct Typed<B, I, O>(B, PhantomData<fn(I) -> O>);
@@ -88,8 +89,8 @@ impl Tool {
             own_output: Derived::by(schema::output::<O>),
             own_outline: Derived::by(schema::outline::<O>),
             input: OnceLock::new(),
+            parsed_input: OnceLock::new(),
             output: OnceLock::new(),
-            outline: OnceLock::new(),
         }
     }
 
@@ -259,10 +260,6 @@ impl Tool {
         self.refreshable
     }
 
-    pub(crate) fn publishes_output(&self) -> bool {
-        self.publishes_output
-    }
-
     /// What the model reads about the tool.
     pub fn description(&self) -> &str {
         &self.input().0
@@ -270,23 +267,27 @@ impl Tool {
 
     /// The schema of the arguments.
     pub fn input_schema(&self) -> &Arc<Object> {
+        self.parsed_input.get_or_init(|| schema::parsed(self.input_json()))
+    }
+
+    pub(crate) fn input_json(&self) -> &RawValue {
         &self.input().1
     }
 
     /// The schema of the tool's own result fields. The registry may add `warnings`, `suggestions`, `errors`,
     /// `complete` and `dataset` to any result.
     pub fn output_schema(&self) -> &Arc<Object> {
-        self.output.get_or_init(|| Arc::new(self.own_output.get()))
+        self.output.get_or_init(|| schema::parsed(self.own_output.json()))
     }
 
     /// What clients are sent of [`Self::output_schema`]. Whole schemas would double the tool list and its cost.
-    pub(crate) fn output_outline(&self) -> &Arc<Object> {
-        self.outline.get_or_init(|| Arc::new(self.own_outline.get()))
+    pub(crate) fn output_outline(&self) -> Option<&RawValue> {
+        self.publishes_output.then(|| self.own_outline.json())
     }
 
     /// One line: the name, then the input schema, the outline and the output schema, each after a tab.
     pub(crate) fn schemas(&self) -> String {
-        let schemas = [&self.own_input, &self.own_outline, &self.own_output].map(|it| json!(it.get()).to_string());
+        let schemas = [&self.own_input, &self.own_outline, &self.own_output].map(|it| it.json().get());
         format!("{}\t{}\n", self.name, schemas.join("\t"))
     }
 
@@ -300,30 +301,25 @@ impl Tool {
         }
     }
 
-    fn input(&self) -> &(String, Arc<Object>) {
+    /// The description, and the input schema with the arguments that the registry adds.
+    fn input(&self) -> &(String, Box<RawValue>) {
         self.input.get_or_init(|| {
-            let mut input = self.own_input.get();
-            let description = schema::text(&input, "description").to_owned() + &self.note;
-            input.shift_remove("description");
-            if let Some(properties) = schema::properties_mut(&mut input) {
-                if self.project != ProjectArgument::None {
-                    let project = json!({"type": "string", "description": "Absolute path of the folder"});
-                    properties.shift_insert(0, "project".into(), project);
-                }
-                if self.savable {
-                    properties
-                        .insert("saveAs".into(), json!({"type": "string", "description": "Dataset name, for sql"}));
-                }
-                if self.refreshable {
-                    properties.insert("refresh".into(), json!({"type": "boolean", "description": "Skip the cache"}));
-                }
+            let mut input = Shallow::of(self.own_input.json());
+            let [project, save_as, refresh] = [
+                r#"{"type":"string","description":"Absolute path of the folder"}"#,
+                r#"{"type":"string","description":"Dataset name, for sql"}"#,
+                r#"{"type":"boolean","description":"Skip the cache"}"#,
+            ]
+            .map(schema::raw);
+            if self.project != ProjectArgument::None {
+                input.properties.shift_insert(0, "project".into(), project);
             }
-            if self.project == ProjectArgument::Required
-                && let Some(required) = input.entry("required").or_insert_with(|| json!([])).as_array_mut()
-            {
-                required.insert(0, "project".into());
+            input.properties.extend(self.savable.then(|| ("saveAs".into(), save_as)));
+            input.properties.extend(self.refreshable.then(|| ("refresh".into(), refresh)));
+            if self.project == ProjectArgument::Required {
+                input.required.insert(0, "project".into());
             }
-            (description, Arc::new(input))
+            (std::mem::take(&mut input.description) + &self.note, to_raw_value(&input).unwrap_or_default())
         })
     }
 }

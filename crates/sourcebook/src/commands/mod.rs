@@ -106,7 +106,7 @@ fn block_on(work: impl Future<Output = Result<ExitCode, ToolError>>) -> Result<E
 }
 
 /// glibc gives each thread a heap of its own, and each stays as large as the largest page that its thread ever parsed.
-/// It also starts by mapping each buffer over 128 KiB afresh, which makes a first call touch a fifth more pages.
+/// It also starts by taking and returning memory 128 KiB at a time, so that a first call touches a fifth more pages.
 fn set_up_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "these take no pointer, and run before any other thread exists")]
@@ -114,5 +114,6 @@ fn set_up_heap() {
         libc::mallopt(libc::M_ARENA_MAX, 1);
         libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
+        libc::mallopt(libc::M_TOP_PAD, 1 << 20);
     }
 }

@@ -6,7 +6,7 @@ use super::{Bench, Cost, Peer, Row, Target, measure};
 use crate::upstreams::entrez::generated::pmids;
 use crate::{Client, Product};
 
-const RUNS: usize = 5;
+const RUNS: usize = 15;
 
 pub fn run(bench: &Bench) {
     ten_articles(bench);

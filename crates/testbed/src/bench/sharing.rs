@@ -10,6 +10,7 @@ use crate::{Client, Product, peak_per_second};
 
 const COPIES: usize = 3;
 const CALLS_EACH: usize = 20;
+const REPEATS: usize = 25;
 
 struct Server {
     start: fn(&Product) -> Client,
@@ -31,19 +32,11 @@ impl Server {
 
     /// The time of one repeat, and the requests that it makes.
     fn repeat(&self, product: &Product, delay: Duration) -> (f64, f64) {
-        const REPEATS: usize = 25;
         let (mut client, id) = ((self.start)(product), &pmids(1)[0]);
         product.simulator.set_delay(delay);
         self.fetch_article(&mut client, id);
-        let times = (0..REPEATS).map(|_| {
-            // Long enough that the peer's own pacing is no part of its time.
-            std::thread::sleep(Duration::from_millis(400));
-            let asked = Instant::now();
-            self.fetch_article(&mut client, id);
-            // Up to the answer's last byte, without this program's own parsing of it.
-            (client.last_arrival - asked).as_secs_f64() * 1000.0
-        });
-        (median(times), (product.simulator.requests().len() - 1) as f64 / REPEATS as f64)
+        let time = after_rest(&mut client, |client| self.fetch_article(client, id));
+        (time, (product.simulator.requests().len() - 1) as f64 / REPEATS as f64)
     }
 
     /// The most requests in a sliding second, and the mean rate after the first burst.
@@ -61,6 +54,16 @@ impl Server {
     }
 }
 
+/// The median time to an answer's last byte, after a rest so long that the peer's own pacing is no part of it.
+fn after_rest(client: &mut Client, ask: impl Fn(&mut Client)) -> f64 {
+    median((0..REPEATS).map(|_| {
+        std::thread::sleep(Duration::from_millis(400));
+        let asked = Instant::now();
+        ask(client);
+        (client.last_arrival - asked).as_secs_f64() * 1000.0
+    }))
+}
+
 pub fn run(bench: &Bench) {
     let repeats = |delay_ms| [OURS, THEIRS].map(|it| it.repeat(&bench.product(), Duration::from_millis(delay_ms)));
     let ([ours, theirs], [ours_delayed, theirs_delayed]) = (repeats(0), repeats(100));
@@ -71,6 +74,8 @@ pub fn run(bench: &Bench) {
             .target(Target::RatioAtMost(0.1))
             .print();
     }
+    let ping = after_rest(&mut bench.product().client(), |client| assert!(client.request("ping", json!({})).is_ok()));
+    Row::new("A repeated one-article call", ours.0, "ms").beside("a `ping`", ping).print();
     Row::new("A repeated one-article call", ours.1, "requests")
         .beside("pubmed", theirs.1)
         .target(Target::AtMost(0.0))

@@ -27,6 +27,9 @@ fn start(command: Command) -> Start {
 
 pub fn run(bench: &Bench) {
     let product = bench.product();
+    // Clients pass it on, and the peers get it too.
+    let home = product.home().display().to_string();
+    let product = product.with("HOME", home);
     // In turns, so that a change in the machine's load falls on both.
     let (mut ours, mut biomcp) = (Vec::new(), Vec::new());
     for _ in 0..41 {

@@ -4,17 +4,36 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rmcp::ErrorData;
 use rmcp::model::{self, CallToolResult, ContentBlock, ResourceContents, ToolAnnotations};
+use serde::Serialize;
 use serde_json::json;
+use serde_json::value::RawValue;
 
 use crate::{Content, Failure, Prompt, Resource, Success, Tool, schema};
 
-pub(super) fn tool(tool: &Tool) -> model::Tool {
+/// A tool as clients see it, with its schemas as text.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Listed<'a> {
+    name: &'a str,
+    description: &'a str,
+    input_schema: &'a RawValue,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_schema: Option<&'a RawValue>,
+    annotations: ToolAnnotations,
+}
+
+pub(super) fn listed(tool: &Tool) -> Listed<'_> {
     let mut annotations = ToolAnnotations::new().read_only(tool.is_read_only()).open_world(tool.is_open_world());
     annotations.destructive_hint = (!tool.is_read_only()).then(|| tool.is_destructive());
-    let mut listed =
-        model::Tool::new(tool.name().to_owned(), tool.description().to_owned(), tool.input_schema().clone());
-    listed.output_schema = tool.publishes_output().then(|| tool.output_outline().clone());
-    listed.with_annotations(annotations)
+    let (input_schema, output_schema) = (tool.input_json(), tool.output_outline());
+    Listed { name: tool.name(), description: tool.description(), input_schema, output_schema, annotations }
+}
+
+pub(super) fn tool(tool: &Tool) -> model::Tool {
+    let Listed { name, description, output_schema, annotations, .. } = listed(tool);
+    let mut whole = model::Tool::new(name.to_owned(), description.to_owned(), tool.input_schema().clone());
+    whole.output_schema = output_schema.map(schema::parsed);
+    whole.with_annotations(annotations)
 }
 
 pub(super) fn outcome(outcome: Result<Success, Failure>, json_text: bool) -> CallToolResult {

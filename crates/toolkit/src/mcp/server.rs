@@ -26,7 +26,9 @@ const MOST_COMPLETIONS: usize = 100;
 /// Serves a registry to one MCP connection, in any protocol revision.
 #[derive(Clone)]
 pub struct Server {
-    registry: Arc<Registry>,
+    pub(super) registry: Arc<Registry>,
+    /// Whether the transport adds the tools to their list, which spares parsing the schemas into rmcp's types.
+    pub(super) transport_lists_tools: bool,
     connection: Arc<Connection>,
     pub(super) sessionless: Option<Arc<Sessionless>>,
 }
@@ -56,7 +58,7 @@ macro_rules! cacheable {
 impl Server {
     /// A server for `registry`.
     pub fn new(registry: impl Into<Arc<Registry>>) -> Self {
-        Self { registry: registry.into(), connection: Arc::default(), sessionless: None }
+        Self { registry: registry.into(), transport_lists_tools: false, connection: Arc::default(), sessionless: None }
     }
 
     fn session<M: model::ConstString>(&self) -> Result<&Arc<Connection>, ErrorData> {
@@ -156,7 +158,8 @@ impl ServerHandler for Server {
     async fn list_tools(&self, page: Page, context: Context) -> Result<model::ListToolsResult, ErrorData> {
         reject_cursor(page.as_ref())?;
         let caller = Self::caller(&context);
-        cacheable!(model::ListToolsResult, caller, self.registry.listed_tools(&caller).map(convert::tool))
+        let tools = self.registry.listed_tools(&caller).filter(|_| !self.transport_lists_tools);
+        cacheable!(model::ListToolsResult, caller, tools.map(convert::tool))
     }
 
     async fn call_tool(

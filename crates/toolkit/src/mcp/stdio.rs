@@ -3,17 +3,20 @@
 use std::io;
 use std::sync::Arc;
 
-use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest, RequestId, ServerJsonRpcMessage};
+use rmcp::model::ServerResult::ListToolsResult;
+use rmcp::model::{
+    CallToolRequest, ClientJsonRpcMessage, JsonRpcRequest, JsonRpcResponse, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc};
 
-use super::Server;
-use crate::items;
+use super::{Server, convert};
+use crate::{Caller, Object, Registry, items};
 
 const LONGEST_LINE: u64 = 16 << 20;
 
@@ -26,14 +29,16 @@ impl Server {
 
     /// Serves one client over any two streams until it closes them.
     pub async fn serve_streams(
-        self,
+        mut self,
         input: impl AsyncRead + Send + Unpin + 'static,
         output: impl AsyncWrite + Send + Unpin + 'static,
     ) -> io::Result<()> {
         let output = Output(Arc::new(Mutex::new(Box::new(output))));
         let (sender, messages) = mpsc::channel(16);
         tokio::spawn(read_lines(input, sender, output.clone()));
-        match self.serve(Lines { messages, output }).await {
+        self.transport_lists_tools = true;
+        let lines = Lines { messages, output, registry: self.registry.clone() };
+        match self.serve(lines).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),
@@ -45,7 +50,7 @@ impl Server {
 struct Output(Arc<Mutex<Box<dyn AsyncWrite + Send + Unpin>>>);
 
 impl Output {
-    async fn write(self, message: impl serde::Serialize) -> io::Result<()> {
+    async fn write(self, message: impl Serialize) -> io::Result<()> {
         let mut line = serde_json::to_vec(&message)?;
         line.push(b'\n');
         let mut output = self.0.lock().await;
@@ -57,13 +62,32 @@ impl Output {
 struct Lines {
     messages: mpsc::Receiver<ClientJsonRpcMessage>,
     output: Output,
+    registry: Arc<Registry>,
+}
+
+#[derive(Serialize)]
+struct ToolList<'a> {
+    #[serde(flatten)]
+    rest: Object,
+    tools: Vec<convert::Listed<'a>>,
 }
 
 impl Transport<RoleServer> for Lines {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.output.clone().write(message)
+        let (output, registry) = (self.output.clone(), self.registry.clone());
+        async move {
+            let ServerJsonRpcMessage::Response(JsonRpcResponse { jsonrpc, id, result: ListToolsResult(empty) }) =
+                message
+            else {
+                return output.write(message).await;
+            };
+            let (mut rest, user): (Object, _) = (serde_json::from_value(json!(empty))?, Caller::default());
+            rest.shift_remove("tools");
+            let result = ToolList { rest, tools: registry.listed_tools(&user).map(convert::listed).collect() };
+            output.write(JsonRpcResponse { jsonrpc, id, result }).await
+        }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {

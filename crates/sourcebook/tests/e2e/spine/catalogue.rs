@@ -41,3 +41,13 @@ fn schemas_match_their_snapshot() {
     };
     insta::assert_snapshot!("tools", tools.iter().map(lines).collect::<String>());
 }
+
+#[test]
+fn stdio_and_http_list_the_same_tools() {
+    let product = product();
+    let roots = product.project().display().to_string();
+    let product = product.with("SOURCEBOOK_PROJECT_ROOTS", roots);
+    let over_http = product.serve_http().client().post("tools/list", serde_json::json!({})).outcome().unwrap();
+    let on_stdio = product.client().tools();
+    assert!(on_stdio.len() > 30 && over_http["tools"].as_array() == Some(&on_stdio));
+}
