@@ -17,16 +17,21 @@ pub(crate) struct Derived {
     /// Its JSON from an earlier run, which is far quicker to read than to derive.
     pub stored: Option<&'static str>,
     derived: OnceLock<Box<RawValue>>,
+    object: OnceLock<Arc<Object>>,
 }
 
 impl Derived {
     pub fn by(derive: fn() -> Object) -> Self {
-        Self { derive, stored: None, derived: OnceLock::new() }
+        Self { derive, stored: None, derived: OnceLock::new(), object: OnceLock::new() }
     }
 
     pub fn json(&self) -> &RawValue {
         let derive = || to_raw_value(&(self.derive)()).unwrap_or_default();
         self.stored.map_or_else(|| &**self.derived.get_or_init(derive), raw)
+    }
+
+    pub fn object(&self) -> &Arc<Object> {
+        self.object.get_or_init(|| parsed(self.json()))
     }
 }
 

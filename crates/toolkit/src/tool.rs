@@ -46,7 +46,6 @@ pub struct Tool {
     // Made on first use, so that a command line pays only for the tool that it runs.
     input: OnceLock<(String, Box<RawValue>)>,
     parsed_input: OnceLock<Arc<Object>>,
-    output: OnceLock<Arc<Object>>,
 }
 
 struct Typed<B, I, O>(B, PhantomData<fn(I) -> O>);
@@ -90,7 +89,6 @@ impl Tool {
             own_outline: Derived::by(schema::outline::<O>),
             input: OnceLock::new(),
             parsed_input: OnceLock::new(),
-            output: OnceLock::new(),
         }
     }
 
@@ -277,12 +275,12 @@ impl Tool {
     /// The schema of the tool's own result fields. The registry may add `warnings`, `suggestions`, `errors`,
     /// `complete` and `dataset` to any result.
     pub fn output_schema(&self) -> &Arc<Object> {
-        self.output.get_or_init(|| schema::parsed(self.own_output.json()))
+        self.own_output.object()
     }
 
     /// What clients are sent of [`Self::output_schema`]. Whole schemas would double the tool list and its cost.
-    pub(crate) fn output_outline(&self) -> Option<&RawValue> {
-        self.publishes_output.then(|| self.own_outline.json())
+    pub(crate) fn output_outline(&self) -> Option<&Derived> {
+        self.publishes_output.then_some(&self.own_outline)
     }
 
     /// One line: the name, then the input schema, the outline and the output schema, each after a tab.

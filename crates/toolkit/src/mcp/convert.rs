@@ -23,17 +23,27 @@ pub(super) struct Listed<'a> {
 }
 
 pub(super) fn listed(tool: &Tool) -> Listed<'_> {
-    let mut annotations = ToolAnnotations::new().read_only(tool.is_read_only()).open_world(tool.is_open_world());
-    annotations.destructive_hint = (!tool.is_read_only()).then(|| tool.is_destructive());
-    let (input_schema, output_schema) = (tool.input_json(), tool.output_outline());
-    Listed { name: tool.name(), description: tool.description(), input_schema, output_schema, annotations }
+    let (input_schema, output_schema) = (tool.input_json(), tool.output_outline().map(schema::Derived::json));
+    Listed {
+        name: tool.name(),
+        description: tool.description(),
+        input_schema,
+        output_schema,
+        annotations: annotations(tool),
+    }
 }
 
 pub(super) fn tool(tool: &Tool) -> model::Tool {
-    let Listed { name, description, output_schema, annotations, .. } = listed(tool);
-    let mut whole = model::Tool::new(name.to_owned(), description.to_owned(), tool.input_schema().clone());
-    whole.output_schema = output_schema.map(schema::parsed);
-    whole.with_annotations(annotations)
+    let mut whole =
+        model::Tool::new(tool.name().to_owned(), tool.description().to_owned(), tool.input_schema().clone());
+    whole.output_schema = tool.output_outline().map(|outline| outline.object().clone());
+    whole.with_annotations(annotations(tool))
+}
+
+fn annotations(tool: &Tool) -> ToolAnnotations {
+    let mut annotations = ToolAnnotations::new().read_only(tool.is_read_only()).open_world(tool.is_open_world());
+    annotations.destructive_hint = (!tool.is_read_only()).then(|| tool.is_destructive());
+    annotations
 }
 
 pub(super) fn outcome(outcome: Result<Success, Failure>, json_text: bool) -> CallToolResult {

@@ -148,7 +148,7 @@ proptest! {
 
 #[test]
 fn the_published_outline_has_each_field_and_its_type_but_nothing_nested() {
-    let outline = json!(echo().output_outline());
+    let outline = json!(echo().output_outline().unwrap().object());
     assert_eq!(outline["properties"]["range"], json!({"type": "object", "properties": {}}));
     assert_eq!(outline["properties"]["sort"], json!({"type": "string"}));
     assert_eq!(outline["properties"]["names"]["items"]["type"], "string");
